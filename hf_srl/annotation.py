@@ -3,12 +3,22 @@
 Word positions count from 0 and ends are exclusive. What a source lacks is ``None``.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from numbers import Integral, Real
+from operator import attrgetter
+from reprlib import repr as brief
+from typing import Any, Literal, get_args
+
+from hf_srl import limits
+from hf_srl.errors import SrlError
 
 Record = dict[str, Any]
 HeadConvention = Literal["content", "function"]
+
+# Stands for each word of a file that has labels but no words, such as a CoNLL-2005 props file.
+NO_WORD = ""
 
 
 @dataclass(slots=True)
@@ -29,6 +39,10 @@ class Frame:
     Attributes:
         predicate_words: Every word of a predicate that has several (``turned ... down``), in
             order and with ``predicate`` among them. ``None`` for a one-word predicate.
+        lemma: The predicate's lemma, where a file names it but gives no sense (CoNLL-2005).
+        frame_file: The PropBank frame file, where it is not named after the sense's lemma.
+        verb_spans: The ``V`` and ``C-V`` spans of a file that marks them irregularly. Read them
+            through ``verb_pieces``.
     """
 
     predicate: int
@@ -37,6 +51,21 @@ class Frame:
     score: float | None = None
     is_verb: bool | None = None
     predicate_words: list[int] | None = None
+    lemma: str | None = None
+    frame_file: str | None = None
+    verb_spans: list[Argument] | None = None
+
+    def verb_pieces(self) -> list[Argument]:
+        """The predicate as spans: ``V`` for its first run of words, ``C-V`` for later ones."""
+        if self.verb_spans is not None:
+            return self.verb_spans
+        pieces: list[Argument] = []
+        for word in self.predicate_words or (self.predicate,):
+            if pieces and pieces[-1].end == word:
+                pieces[-1].end = word + 1
+            else:
+                pieces.append(Argument("C-V" if pieces else "V", word, word + 1))
+        return pieces
 
 
 @dataclass(slots=True)
@@ -57,6 +86,14 @@ class Dropped:
 
 
 @dataclass(slots=True)
+class ExtraRow:
+    """A CoNLL-U row that is no word (``4-5``, ``8.1``). It stands before the word at ``before``."""
+
+    before: int
+    cells: list[str]
+
+
+@dataclass(slots=True)
 class Sentence:
     """Words and their frames.
 
@@ -67,6 +104,11 @@ class Sentence:
         head_convention: Whether content words or function words head arguments.
         partial: The sentence may have predicates that ``frames`` does not list.
         source: The labelled sentence that this one was translated or projected from.
+        document: The document's name in CoNLL-2012 and PropBank files.
+        part: The part of that document in CoNLL-2012.
+        columns: A file's further columns by name (``feats``, ``parse``, ...), one cell a word.
+            A record lists them as ``{"name": ..., "values": [...]}``.
+        comments: A file's comment lines, as written.
     """
 
     words: list[str]
@@ -85,6 +127,16 @@ class Sentence:
     partial: bool | None = None
     source: "Sentence | None" = None
     dropped: list[Dropped] | None = None
+    document: str | None = None
+    part: int | None = None
+    columns: dict[str, list[str]] | None = None
+    comments: list[str] | None = None
+    extra_rows: list[ExtraRow] | None = None
+
+    @property
+    def has_words(self) -> bool:
+        """False where the file withholds the words (props, skeleton and UP 2.0 files)."""
+        return any(word not in (NO_WORD, "[WORD]") for word in self.words)
 
     def span_text(self, start: int, end: int) -> str:
         """``words[start:end]`` as written, or joined by spaces where the text is unknown."""
@@ -94,44 +146,275 @@ class Sentence:
         return self.text[self.offsets[start][0] - shift : self.offsets[end - 1][1] - shift]
 
     def to_record(self) -> Record:
+        """The sentence as plain data. Its lists of words and tags are shared, not copied."""
         record = _present(self)
         if self.offsets is not None:
-            record["offsets"] = [list(pair) for pair in self.offsets]
-        record["frames"] = [
-            _present(frame) | {"arguments": [self._argument_record(a) for a in frame.arguments]}
-            for frame in self.frames
-        ]
+            record["offsets"] = list(map(list, self.offsets))
+        record["frames"] = [self._frame_record(frame) for frame in self.frames]
         if self.source is not None:
             record["source"] = self.source.to_record()
         if self.dropped is not None:
             record["dropped"] = [_present(item) for item in self.dropped]
+        if self.columns is not None:
+            record["columns"] = [{"name": k, "values": v} for k, v in self.columns.items()]
+        if self.extra_rows is not None:
+            record["extra_rows"] = [_present(row) for row in self.extra_rows]
+        return record
+
+    def _frame_record(self, frame: Frame) -> Record:
+        record = _present(frame)
+        record["arguments"] = [self._argument_record(argument) for argument in frame.arguments]
+        if frame.verb_spans is not None:
+            record["verb_spans"] = [_present(span) for span in frame.verb_spans]
         return record
 
     def _argument_record(self, argument: Argument) -> Record:
-        record = _present(argument)
-        if argument.start is not None and argument.end is not None:
-            record["text"] = self.span_text(argument.start, argument.end)
+        start, end = argument.start, argument.end
+        record: Record
+        if start is None or end is None:
+            record = {"role": argument.role, "head": argument.head}
+        else:
+            record = {"role": argument.role, "start": start, "end": end}
+            if argument.head is not None:
+                record["head"] = argument.head
+            if self.words[start] != NO_WORD:
+                record["text"] = self.span_text(start, end)
             if self.offsets is not None:
-                record["char_start"] = self.offsets[argument.start][0]
-                record["char_end"] = self.offsets[argument.end - 1][1]
+                record["char_start"] = self.offsets[start][0]
+                record["char_end"] = self.offsets[end - 1][1]
+        if argument.score is not None:
+            record["score"] = argument.score
         return record
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Sentence":
-        sentence = cls(**_known(cls, record))
-        sentence.frames = [
-            Frame(
-                **_known(Frame, frame)
-                | {"arguments": [Argument(**_known(Argument, a)) for a in frame["arguments"]]}
+        """Reads a record or a dataset row. Nulls count as absent, and unknown keys are ignored.
+
+        Raises:
+            SrlError: A key is missing, has the wrong type, or points outside the sentence.
+        """
+        return _read_sentence(record)
+
+
+def as_sentence(item: Sentence | Mapping[str, Any]) -> Sentence:
+    """Accepts a sentence or its record."""
+    return item if isinstance(item, Sentence) else Sentence.from_record(item)
+
+
+def check_size(words: int, predicates: int = 0) -> None:
+    """Refuses a sentence with more words or predicates than the limits allow."""
+    for count, limit, things in (
+        (words, limits.MAX_WORDS_PER_SENTENCE, "words"),
+        (predicates, limits.MAX_PREDICATES_PER_SENTENCE, "predicates"),
+    ):
+        if count > limit:
+            raise SrlError(
+                f"the sentence has {count:,} {things}, and the limit is {limit:,}. "
+                "Split it into shorter sentences."
             )
-            for frame in record["frames"]
-        ]
-        return sentence
+
+
+def _field_names(kind: type, first: tuple[str, ...] = ()) -> tuple[tuple[str, ...], Any]:
+    names = (*first, *(f.name for f in fields(kind) if f.name not in first))
+    return names, attrgetter(*names)
+
+
+_FIELDS = {
+    Sentence: _field_names(Sentence, ("id", "lang", "text", "text_start", "words", "offsets")),
+    Frame: _field_names(Frame, ("predicate", "sense", "score")),
+    **{kind: _field_names(kind) for kind in (Argument, Dropped, ExtraRow)},
+}
 
 
 def _present(item: Any) -> Record:
-    return {f.name: value for f in fields(item) if (value := getattr(item, f.name)) is not None}
+    names, values = _FIELDS[type(item)]
+    return {k: v for k, v in zip(names, values(item), strict=True) if v is not None}
 
 
-def _known(kind: type, record: Mapping[str, Any]) -> Record:
-    return {f.name: record[f.name] for f in fields(kind) if record.get(f.name) is not None}
+_KIND_NAMES = {str: "a string", int: "a whole number", float: "a number", bool: "true or false"}
+_SENTENCE_SCALARS = {
+    "lang": str,
+    "text": str,
+    "text_start": int,
+    "head_convention": str,
+    "partial": bool,
+    "document": str,
+    "part": int,
+}
+_FRAME_SCALARS = {"sense": str, "score": float, "is_verb": bool, "lemma": str, "frame_file": str}
+_DROPPED_SCALARS = {"sense": str, "role": str, "start": int, "end": int, "head": int, "text": str}
+
+
+def _read_sentence(record: Any, depth: int = 0) -> Sentence:
+    if not isinstance(record, Mapping):
+        raise SrlError(f'a record is an object with "words" and "frames", not {brief(record)}.')
+    words = _list_of(str, record.get("words"), "words")
+    frames = _objects(record.get("frames"), "frames")
+    size = len(words)
+    check_size(size, len(frames))
+    sentence = Sentence(words, [_read_frame(frame, size) for frame in frames])
+    _read_scalars(sentence, record, _SENTENCE_SCALARS)
+    if sentence.head_convention not in (None, *get_args(HeadConvention)):
+        raise SrlError(
+            f'"head_convention" is {brief(sentence.head_convention)}. Use "content" or "function".'
+        )
+    if (name := record.get("id")) is not None:
+        sentence.id = str(name) if isinstance(name, Integral) else _scalar(str, name, "id")
+    for key in ("lemmas", "upos", "xpos", "relations"):
+        if (values := record.get(key)) is not None:
+            setattr(sentence, key, _list_of(str, values, key, size))
+    if (parents := record.get("parents")) is not None:
+        sentence.parents = _list_of(int, parents, "parents", size)
+        if size and not -1 <= min(sentence.parents) <= max(sentence.parents) < size:
+            raise SrlError(f'"parents" must lie between -1 (a root) and {size - 1}.')
+    if (offsets := record.get("offsets")) is not None:
+        sentence.offsets = _read_offsets(offsets, size)
+    if (source := record.get("source")) is not None:
+        sentence.source = _read_source(source, depth + 1)
+    if (dropped := record.get("dropped")) is not None:
+        sentence.dropped = [_read_dropped(item) for item in _objects(dropped, "dropped")]
+    _read_file_details(sentence, record)
+    return sentence
+
+
+def _read_source(record: Any, depth: int) -> Sentence:
+    if depth > limits.MAX_SOURCE_DEPTH:
+        raise SrlError(f"sources nest deeper than the limit of {limits.MAX_SOURCE_DEPTH}.")
+    try:
+        return _read_sentence(record, depth)
+    except SrlError as error:
+        raise SrlError(f'in "source": {error}') from None
+
+
+def _read_file_details(sentence: Sentence, record: Mapping[str, Any]) -> None:
+    size = len(sentence.words)
+    if (columns := record.get("columns")) is not None:
+        sentence.columns = {
+            _scalar(str, c.get("name"), "name"): _list_of(str, c.get("values"), "values", size)
+            for c in _objects(columns, "columns")
+        }
+    if (comments := record.get("comments")) is not None:
+        sentence.comments = _list_of(str, comments, "comments")
+    if (rows := record.get("extra_rows")) is not None:
+        sentence.extra_rows = [
+            ExtraRow(
+                _position(row.get("before"), "before", size + 1),
+                _list_of(str, row.get("cells"), "cells"),
+            )
+            for row in _objects(rows, "extra_rows")
+        ]
+
+
+def _read_frame(record: Mapping[str, Any], size: int) -> Frame:
+    frame = Frame(_position(record.get("predicate"), "predicate", size))
+    _read_scalars(frame, record, _FRAME_SCALARS)
+    if (arguments := record.get("arguments")) is not None:
+        frame.arguments = [_read_argument(a, size) for a in _objects(arguments, "arguments")]
+    if (words := record.get("predicate_words")) is not None:
+        listed = {
+            _position(w, "predicate_words", size) for w in _sequence(words, "predicate_words")
+        }
+        listed.add(frame.predicate)
+        frame.predicate_words = sorted(listed) if len(listed) > 1 else None
+    if (spans := record.get("verb_spans")) is not None:
+        frame.verb_spans = [_read_argument(a, size) for a in _objects(spans, "verb_spans")]
+        if any(span.start is None for span in frame.verb_spans):
+            raise SrlError('each of "verb_spans" needs "start" and "end".')
+    return frame
+
+
+def _read_argument(record: Mapping[str, Any], size: int) -> Argument:
+    role, start, end = record.get("role"), record.get("start"), record.get("end")
+    head, score = record.get("head"), record.get("score")
+    if not _scalar(str, role, "role"):
+        raise SrlError('an argument has an empty "role". Name it, as in "ARG0".')
+    if start is not None or end is not None:
+        start, end = _scalar(int, start, "start"), _scalar(int, end, "end")
+        if not 0 <= start < end <= size:
+            raise SrlError(
+                f"the {brief(role)} argument runs from {start} to {end} in a sentence of {size} "
+                'words. Words count from 0, and "end" is one past the last.'
+            )
+    elif head is None:
+        raise SrlError(f'the {brief(role)} argument needs "start" and "end", or "head".')
+    return Argument(
+        str(role),
+        start,
+        end,
+        head if head is None else _position(head, "head", size),
+        score if score is None else _scalar(float, score, "score"),
+    )
+
+
+def _read_dropped(record: Mapping[str, Any]) -> Dropped:
+    dropped = Dropped(
+        _scalar(str, record.get("reason"), "reason"),
+        _scalar(int, record.get("predicate"), "predicate"),
+    )
+    _read_scalars(dropped, record, _DROPPED_SCALARS)
+    return dropped
+
+
+def _read_offsets(pairs: Any, size: int) -> list[tuple[int, int]]:
+    offsets = []
+    for pair in _sequence(pairs, "offsets", size):
+        numbers = _list_of(int, pair, "offsets")
+        if len(numbers) != 2 or not 0 <= numbers[0] <= numbers[1]:
+            raise SrlError(f'"offsets" holds {brief(pair)}. Give [start, end] for each word.')
+        offsets.append((numbers[0], numbers[1]))
+    return offsets
+
+
+def _read_scalars(target: Any, record: Mapping[str, Any], kinds: Mapping[str, type]) -> None:
+    for key, kind in kinds.items():
+        if (value := record.get(key)) is not None:
+            setattr(target, key, value if type(value) is kind else _scalar(kind, value, key))
+
+
+def _scalar(kind: type, value: Any, key: str) -> Any:
+    if type(value) is kind:
+        return value
+    if value is None:
+        raise SrlError(f'"{key}" is missing. Give {_KIND_NAMES[kind]}.')
+    # NumPy's numbers, as in a dataset row with a format set, become Python's.
+    accepted: Any = {int: Integral, float: Real}.get(kind, kind)
+    if isinstance(value, accepted) and not isinstance(value, bool):
+        with suppress(OverflowError):
+            return kind(value)
+    raise SrlError(f'"{key}" holds {brief(value)} where {_KIND_NAMES[kind]} belongs.')
+
+
+def _position(value: Any, key: str, size: int) -> int:
+    position = _scalar(int, value, key)
+    if not 0 <= position < size:
+        raise SrlError(
+            f'"{key}" is {position}, outside the sentence\'s {size} words. Words count from 0.'
+        )
+    return position
+
+
+def _sequence(values: Any, key: str, size: int | None = None) -> list[Any]:
+    if type(values) is not list:
+        if values is None:
+            raise SrlError(f'"{key}" is missing. Give a list, even an empty one.')
+        if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+            raise SrlError(f'"{key}" holds {brief(values)} where a list belongs.')
+        values = list(values)
+    if size is not None and len(values) != size:
+        raise SrlError(f'"{key}" has {len(values)} entries for {size} words. Give one a word.')
+    return values
+
+
+def _list_of(kind: type, values: Any, key: str, size: int | None = None) -> list[Any]:
+    values = _sequence(values, key, size)
+    if set(map(type, values)) <= {kind}:
+        return list(values)
+    return [_scalar(kind, value, key) for value in values]
+
+
+def _objects(values: Any, key: str) -> list[Mapping[str, Any]]:
+    values = _sequence(values, key)
+    for value in values:
+        if type(value) is not dict and not isinstance(value, Mapping):
+            raise SrlError(f'"{key}" holds {brief(value)} where an object belongs.')
+    return values
