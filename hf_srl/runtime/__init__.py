@@ -1,0 +1,1 @@
+"""Running pretrained networks fast: loading, conversion, subwords and batches."""

@@ -1,0 +1,51 @@
+"""Batches of similar length from a stream, with the results in the stream's order."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
+
+
+def length_batches(
+    lengths: Sequence[int], max_pieces: int, max_items: int | None = None
+) -> Iterator[list[int]]:
+    """Groups positions by length, each group within ``max_pieces`` once padded.
+
+    An item that is longer than ``max_pieces`` has a batch to itself.
+    """
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and ((len(batch) + 1) * lengths[index] > max_pieces or len(batch) == max_items):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def map_by_length(
+    function: Callable[[list[T]], Iterable[R]],
+    items: Iterable[T],
+    length: Callable[[T], int],
+    *,
+    max_pieces: int = 1024,
+    max_items: int | None = None,
+    window: int = 512,
+) -> Iterator[R]:
+    """Applies ``function`` to batches of similar length, and yields a result per item, in order.
+
+    No more than ``window`` items are held at a time.
+    """
+    for chunk in chunks(items, window):
+        results: dict[int, R] = {}
+        for batch in length_batches([length(item) for item in chunk], max_pieces, max_items):
+            results.update(zip(batch, function([chunk[index] for index in batch]), strict=True))
+        yield from (results[index] for index in range(len(chunk)))

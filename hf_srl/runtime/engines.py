@@ -1,0 +1,55 @@
+"""Choosing between CTranslate2 and torch, and keeping a CTranslate2 model in each process."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hf_srl.errors import SrlError
+
+RUNTIMES = ("auto", "int8", "fp32")
+Device = torch.device | str | None
+
+
+def resolve(runtime: str, device: Device) -> tuple[torch.device, torch.dtype]:
+    """The device and the type of weights for a runtime.
+
+    ``auto`` is int8 on a CPU and half precision with CUDA. No device means CUDA if there is any.
+    """
+    if runtime not in RUNTIMES:
+        raise SrlError(f"Unknown runtime {runtime!r}. Choose one of {', '.join(RUNTIMES)}.")
+    if device is None:
+        device = "cuda" if runtime != "int8" and torch.cuda.is_available() else "cpu"
+    device = torch.device(device)
+    if runtime == "int8" and device.type != "cpu":
+        raise SrlError(f"The int8 runtime needs a CPU, not {device}. Use the runtime 'auto'.")
+    if runtime == "fp32":
+        return device, torch.float32
+    return device, {"cpu": torch.int8, "cuda": torch.float16}.get(device.type, torch.float32)
+
+
+class ConvertedModel:
+    """A CTranslate2 ``Encoder`` or ``Translator`` that survives ``fork`` and ``pickle``.
+
+    ``Dataset.map`` does both. The engine's threads exist only in the process that started them,
+    so each process loads the folder for itself.
+    """
+
+    def __init__(self, kind: str, folder: Path) -> None:
+        self.kind, self.folder = kind, folder
+        # A child keeps its parent's entry: freeing it would wait for threads that are not there.
+        self._by_process: dict[int, Any] = {}
+
+    def get(self) -> Any:
+        process = os.getpid()
+        if process not in self._by_process:
+            import ctranslate2
+
+            self._by_process[process] = getattr(ctranslate2, self.kind)(
+                str(self.folder), compute_type="int8", intra_threads=torch.get_num_threads()
+            )
+        return self._by_process[process]
+
+    def __reduce__(self) -> tuple[type, tuple[str, Path]]:
+        return type(self), (self.kind, self.folder)
