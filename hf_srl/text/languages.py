@@ -1,0 +1,85 @@
+"""Checking language codes, and telling which language a text is in."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+import langcodes
+import regex
+
+from hf_srl.errors import SrlError
+
+# A few words are weak evidence: "Ada swam." is likelier Malay than English. These odds, against 1
+# for any other language, settle such cases and are outweighed by a clause or so of real evidence.
+_PRIOR_ODDS = {"en": 100, "de": 10, "fr": 10, "es": 10, "zh": 10}
+# Varieties that the detector confuses with a language whose rules suit them, and "no language".
+_FOLDED = {"pcm": "en", "zxx": "en", "yue": "zh", "wuu": "zh", "ext": "es"}
+_SAMPLE_LENGTH = 1000
+
+_ADDRESS = regex.compile(r"(?<!\S)[!-~]{0,64}?(?:://|www\.|@)[!-~]*|\p{Cf}")
+_LETTER = regex.compile(r"\p{L}")
+_HAN = regex.compile(r"\p{Han}")
+_KANA_OR_HANGUL = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_ALPHABETIC_WORD = regex.compile(r"[^\W\d\p{Han}]+")
+
+
+def language_tag(code: str) -> str:
+    """The standard spelling of a language code, with its script and region: ``pt_br`` is ``pt-BR``.
+
+    Raises:
+        SrlError: The code names no language.
+    """
+    tag = _standard_tag(code.strip()) if isinstance(code, str) else None
+    if tag is None:
+        raise SrlError(
+            f"{code!r} is not a language code. Use an ISO 639 code such as en, de, fr, es or zh, "
+            "with a region if you like (pt-BR)."
+        )
+    return tag
+
+
+def normalise_language(code: str) -> str:
+    """The bare language of a code: ``EN`` is ``en``, ``zh-TW`` is ``zh`` and ``deu`` is ``de``.
+
+    Raises:
+        SrlError: The code names no language.
+    """
+    return language_tag(code).partition("-")[0]
+
+
+@lru_cache(maxsize=256)
+def _standard_tag(code: str) -> str | None:
+    if not langcodes.tag_is_valid(code):
+        return None
+    tag = langcodes.standardize_tag(code, macro=True)
+    return None if tag.partition("-")[0] in ("und", "x", "mul", "mis", "zxx") else tag
+
+
+def detect_language(text: str) -> str:
+    """The code of a text's main language. Text that gives too little evidence is English."""
+    sample = _ADDRESS.sub("", _sample(text))
+    if not _LETTER.search(sample):
+        return "en"
+    han = len(_HAN.findall(sample))
+    if han > len(_ALPHABETIC_WORD.findall(sample)) and not _KANA_OR_HANGUL.search(sample):
+        return "zh"
+    # The detector knows words as they are written in running text.
+    if sample.isupper():
+        sample = sample.lower()
+    ranking = _identifier().rank(sample.encode(errors="replace"))
+    best, _ = max(ranking, key=lambda entry: entry[1] * _PRIOR_ODDS.get(entry[0], 1))
+    return normalise_language(_FOLDED.get(best, best))
+
+
+def _sample(text: str) -> str:
+    """Stretches from all over a long text, whose opening may be a licence or an abstract."""
+    if len(text) <= 4 * _SAMPLE_LENGTH:
+        return text
+    starts = range(0, len(text), len(text) // 4 + 1)
+    return " ".join(text[start : start + _SAMPLE_LENGTH] for start in starts)
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
