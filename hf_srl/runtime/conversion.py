@@ -52,7 +52,7 @@ def write_encoder(module: Any, folder: Path) -> None:
         _set_linear(target.ffn.linear_1, layer.output.dense)
         _set_norm(target.ffn.layer_norm, layer.output.LayerNorm)
 
-    _centre_activations(encoder, _mean_sublayer_inputs(module))
+    _centre_activations(encoder, _mean_feed_forward_inputs(module))
 
     model = specs.TransformerEncoderModelSpec(encoder)
     model.config.layer_norm_epsilon = config.layer_norm_eps
@@ -64,15 +64,14 @@ def write_encoder(module: Any, folder: Path) -> None:
     model.save(str(folder))
 
 
-def _mean_sublayer_inputs(module: Any) -> list[Any]:
-    """The mean state that enters each attention and feed-forward block, on arbitrary pieces."""
+def _mean_feed_forward_inputs(module: Any) -> list[Any]:
+    """The mean state that enters each feed-forward block, on arbitrary pieces."""
     means: list[Any] = []
     hooks = [
-        linear.register_forward_pre_hook(
+        layer.intermediate.dense.register_forward_pre_hook(
             lambda _, inputs: means.append(_copy(inputs[0][:, 1:-1].mean((0, 1))))
         )
         for layer in module.encoder.layer
-        for linear in (layer.attention.self.query, layer.intermediate.dense)
     ]
     config, was_training = module.config, module.training
     shape = (8, min(24, config.max_position_embeddings - 2))
@@ -93,23 +92,16 @@ def _mean_sublayer_inputs(module: Any) -> list[Any]:
 
 
 def _centre_activations(encoder: Any, means: list[Any]) -> None:
-    """Takes each block's mean input out of the norm before it, and puts it back through biases.
+    """Takes each feed-forward block's mean input out of the norm before it, into its biases.
 
     The function is the same. But a few dimensions of XLM-R's states are huge and nearly constant,
-    and left in they would use up most of the int8 range of every row.
+    and left in they would use up most of the int8 range of every row. Attention gains nothing
+    from this, because the special tokens that it leans on lack those dimensions.
     """
-    norm, mean = encoder.layernorm_embedding, iter(means)
-    for layer in encoder.layer:
-        attention, ffn = layer.self_attention, layer.ffn
-        for first, last, next_norm in (
-            (*attention.linear, attention.layer_norm),
-            (ffn.linear_0, ffn.linear_1, ffn.layer_norm),
-        ):
-            shift = next(mean)
-            norm.beta -= shift
-            first.bias += first.weight @ shift
-            last.bias += shift  # The residual connection lacks it too.
-            norm = next_norm
+    for layer, mean in zip(encoder.layer, means, strict=True):
+        layer.self_attention.layer_norm.beta -= mean
+        layer.ffn.linear_0.bias += layer.ffn.linear_0.weight @ mean
+        layer.ffn.linear_1.bias += mean  # The residual connection lacks it too.
 
 
 def _copy(tensor: torch.Tensor) -> Any:
