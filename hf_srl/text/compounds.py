@@ -30,6 +30,7 @@ _FRENCH_PRONOUN = regex.compile(
     r"(?<=.)(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce|moi|toi|lui|leur|les?|la|y|en)$",
     regex.IGNORECASE,
 )
+_FRENCH_FIXED = ("c'est-à-dire", "l'on")
 _FRENCH_NOUNS = ("rendez-vous", "chez-moi", "chez-toi", "m'as-tu", "dira-t-on")
 _ELISION = regex.compile(r"\p{L}{1,6}'(?=\p{L}{2}|[èé])")
 
@@ -77,7 +78,11 @@ def _german(word: str) -> list[str]:
 
 def _french(word: str) -> list[str]:
     words = []
-    while len(words) < 3 and (elided := _FRENCH_ELISION.match(word)):
+    while (
+        len(words) < 3
+        and word.lower() not in _FRENCH_FIXED
+        and (elided := _FRENCH_ELISION.match(word))
+    ):
         words.append(elided[0])
         word = word[elided.end() :]
     if word.lower().endswith(_FRENCH_NOUNS):

@@ -25,6 +25,11 @@ _CONTINUING = regex.compile(r"[,;:，、；：]")
 _LIST_ITEM = regex.compile(r"(?:[\-*+•◦▪‣·]|#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t]")
 _ITEM_NUMBER = regex.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}")
 _FOOTNOTE = regex.compile(r"(?:\[\d{1,3}\]){1,9}")
+_SPEAKER = regex.compile(
+    r"(?:[\w.]{1,20}\s{1,2}){1,3}"
+    r"(?:said|says|asked|asks|cried|shouted|replied|whispered|exclaimed|yelled)(?:\s\w{1,20}ly)?[.,]"
+    r"|\p{Han}{1,8}[說说問问道喊叫][。，]|と|って"
+)
 # Lines are wrapped at a width in this range. Others end where their writer meant them to.
 _WRAP_WIDTHS = range(30, 135)
 
@@ -94,14 +99,11 @@ def _is_deliberate_break(
         return False
     if last[-1] == "." and len(last) > 1:
         return False
-    if widest < _WRAP_WIDTHS.start and not (
-        had_room and first[0].isalpha() and not first[0].isupper()
-    ):
-        unpunctuated = not any(_TERMINAL.fullmatch(text[slice(*span)]) for span in following)
-        return opens_sentences(first, lang) or (unpunctuated and first[0].isupper())
-    return (
-        had_room or widest >= _WRAP_WIDTHS.stop or (first != "I" and opens_sentences(first, lang))
-    )
+    if widest < _WRAP_WIDTHS.start and first[0].isupper():
+        # Short lines say nothing by their length: they may be a list, or a sentence with a name.
+        punctuated = any(_TERMINAL.fullmatch(text[slice(*span)]) for span in following)
+        return opens_sentences(first, lang) or not punctuated
+    return had_room or widest >= _WRAP_WIDTHS.stop
 
 
 class _Block:
@@ -138,10 +140,9 @@ class _Block:
                 index += 3
                 continue
             if _CLOSING.fullmatch(word):
-                if self.lang in ("zh", "ja") and word in "“‘":
-                    break
-                opens = word in "«“‘\"'*" and self.lang != "de" and (word != '"' or spaced)
-                if spaced and (not self._is_spaced(index + 1) or (opens and word != '"')):
+                # German closes a quotation with the marks that open one elsewhere.
+                opens = word in "«“‘" and self.lang != "de"
+                if opens or (spaced and not self._is_spaced(index + 1)):
                     break
             elif not (_TERMINAL.fullmatch(word) or _DECORATION.fullmatch(word)):
                 break
@@ -158,34 +159,33 @@ class _Block:
             if any(_TERMINAL.fullmatch(word) for word in self.words[stop + 1 : end]):
                 return not following[0].islower()
             return self._ends_at_abbreviation(start, stop, following)
+        if self._is_reported(stop, end):
+            return False
         if not mark.isascii() and "…" not in mark:
-            # In Japanese a particle ties a quotation to the verb that reports it.
-            return not (end > stop + 1 and following in ("と", "って"))
-        if not self._is_spaced(end) and following[0].lower() != following[0].upper():
-            before = self.words[stop - 1]
-            return (
-                stop > start
-                and before.islower()
-                and following.istitle()
-                and len(before) > 1
-                and (mark != "." or opens_sentences(following, self.lang))
-            )
-        if mark == "." and stop == start + 1 and _ITEM_NUMBER.fullmatch(self.words[start]):
+            return True
+        before = self.words[stop - 1] if stop > start else ""
+        if not self._is_spaced(end) and following.lower() != following.upper():
+            # A forgotten space, or a name such as "os.Path".
+            return opens_sentences(following, self.lang) or (mark != "." and following.istitle())
+        if mark == "." and stop == start + 1 and _ITEM_NUMBER.fullmatch(before):
             return False
         if ".." in mark or "…" in mark:
             return following[0].isupper() and following != "I"
         if following[0].islower():
-            # People who type without capitals still end sentences, but not inside a quotation.
-            return (
-                end == stop + 1
-                and self.words[end] == following
-                and (mark == "." or self.lang == "en")
-            )
+            # People who type without capitals still end sentences. Quotations and "Yahoo!" do not.
+            is_bare = end == stop + 1 and self.words[end] == following
+            return is_bare and (mark == "." or (self.lang == "en" and not before.istitle()))
         return True
+
+    def _is_reported(self, stop: int, end: int) -> bool:
+        """Whether a quotation is followed by its speaker, as in ``"Why?" Ann asked.``"""
+        if self.words[stop] == "." or not _CLOSING.fullmatch(self.words[end - 1]):
+            return False
+        return bool(_SPEAKER.match(self.text, self.spans[end][0]))
 
     def _ends_at_abbreviation(self, start: int, stop: int, following: str) -> bool:
         kind = abbreviation_kind(self.words[stop][:-1], self.lang)
-        if stop == start or not self._is_spaced(stop + 1) and self.words[stop + 1][0].isalnum():
+        if stop == start:
             return False
         if kind is Abbreviation.TRAILING:
             return following[0].isupper()

@@ -11,7 +11,7 @@ from hf_srl.text.unspaced import UNSPACED, split_unspaced
 
 _CHUNK = regex.compile(r"\S+")
 _NUMBER_AHEAD = regex.compile(r"\s{0,4}\d")
-_LETTER = rf"[\w--[{UNSPACED}_\p{{Join_Control}}]]"
+_LETTER = rf"[[\w²³]--[{UNSPACED}_\p{{Join_Control}}]]"
 _URL_CHARACTER = rf"[^\s<>\"“”«»()\[\]{{}}\u3000-\u303f\uff00-\uffef\p{{So}}{UNSPACED}]"
 _ENDINGS = """com org net edu gov mil int info biz io ai co.uk org.uk ac.uk
     doc docx xls xlsx ppt pptx pdf txt csv htm html jpg jpeg png gif zip exe json py js"""
@@ -21,9 +21,11 @@ _WORD_KINDS = {
     "url": rf"(?i:(?:https?|ftp|file)://|www\.|mailto:)"
     rf"(?:{_URL_CHARACTER}|\({_URL_CHARACTER}{{0,200}}\))+(?<![.,;:!?'…*])",
     "email": rf"{_LETTER}[a-zA-Z0-9_.+%\-]{{0,63}}+@[a-zA-Z0-9]+(?:[._\-][a-zA-Z0-9]+)*",
-    "file": rf"[a-zA-Z0-9][a-zA-Z0-9_.\-]{{0,63}}\.(?:{'|'.join(map(regex.escape, _ENDINGS.split()))})"
+    "file": r"[a-zA-Z0-9][a-zA-Z0-9_.\-]{0,63}\."
+    rf"(?:{'|'.join(map(regex.escape, _ENDINGS.split()))})"
     rf"(?!{_LETTER})(?:/{_URL_CHARACTER}*(?<![.,;:!?']))?",
     "handle": rf"(?<!\w)[@#](?=\p{{L}}){_LETTER}(?:{_LETTER}|_)*",
+    "numero": r"(?<!\w)[nN]\.?[°º]",
     "language": r"(?<!\w)(?:[cC]\+\+|[CF]#)",
     "emoticon": r"(?:[:;=]-?(?:\)+|\(+)|(?<!\w)[:;]-?[DPp/]|<3|\^_*\^)(?!\w)",
     "telephone": r"(?:\d-)?(?:\d{3}[\-/])?\d{3}-\d{4}(?!\d)|\d{5}-\d{4}(?!\d)",
