@@ -77,7 +77,7 @@ def _german(word: str) -> list[str]:
 
 
 def _french(word: str) -> list[str]:
-    words = []
+    words: list[str] = []
     while (
         len(words) < 3
         and word.lower() not in _FRENCH_FIXED
