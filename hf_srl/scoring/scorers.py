@@ -99,7 +99,7 @@ def _score_all(
     samples: int,
     seed: int,
 ) -> tuple[list[Score], "Resamples | None"]:
-    kind = _tally_class(scorer, unit)
+    kind = tally_class(scorer, unit)
     _check_bootstrap(confidence, samples, seed)
     names = [name_of(corpus, role) for role, corpus in corpora.items()]
     rows = line_up(list(corpora.values()), names, format, check_words)
@@ -131,7 +131,8 @@ def _totals(tallies: Sequence[Tally]) -> list[int]:
     return [count for tally in tallies for count in tally.overall()]
 
 
-def _tally_class(scorer: str, unit: Unit | None) -> type[Tally]:
+def tally_class(scorer: str, unit: Unit | None = None) -> type[Tally]:
+    """The rules of a scorer, which must be able to compare ``unit``."""
     if scorer not in SCORERS:
         raise SrlError(f"Unknown scorer {scorer!r}. Use one of: {', '.join(SCORERS)}.")
     kind = SCORERS[scorer]
