@@ -16,3 +16,11 @@ class FormatError(SrlError):
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.cause}"
+
+
+class ModelError(Exception):
+    """A model that cannot be loaded.
+
+    It is no ``ValueError`` or ``OSError`` because ``transformers.pipeline`` catches those, tries
+    again, and buries the message among tracebacks.
+    """

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from hf_srl.errors import SrlError
+from hf_srl.errors import ModelError, SrlError
 
 COMMANDS = {
     "label": "Label text or a corpus file with semantic roles",
@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output again on exit, and would report the closed pipe then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (SrlError, OSError) as error:
+    except (SrlError, ModelError, OSError) as error:
         print(f"hf-srl: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

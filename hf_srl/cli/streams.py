@@ -1,0 +1,174 @@
+"""The input and output of the commands that run a pipeline."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from hf_srl import formats
+from hf_srl.annotation import Sentence
+from hf_srl.cli.blocks import rank_and_world, run_in_blocks
+from hf_srl.errors import SrlError
+from hf_srl.files import read_lines
+from hf_srl.shipped import resolve_model
+from hf_srl.text import normalise_language
+
+# A text or a corpus's sentence, with the number of its line or sentence.
+Numbered = tuple[int, str | Sentence]
+_BLOCK_INPUTS = 1024
+_BLOCK_CHARACTERS = 200_000
+
+
+def add_model_arguments(parser: argparse.ArgumentParser, runtime: str = "auto") -> None:
+    parser.add_argument(
+        "--runtime",
+        choices=["auto", "int8", "fp32"],
+        default=runtime,
+        help="auto is int8 on a CPU and half precision with CUDA (default: %(default)s)",
+    )
+    parser.add_argument("--device", help="cpu, cuda:1, ... (default: a GPU if there is one)")
+
+
+def add_stream_arguments(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", help="a text; without it or -i, standard input is read")
+    source.add_argument("-i", "--input", help="a file with one text a line, or a corpus file")
+    parser.add_argument("-o", "--output", help="a file; its extension picks the format, or .html")
+    parser.add_argument("--from", dest="source_format", metavar="F", help="'text' or a format")
+    parser.add_argument("--to", dest="target_format", metavar="F", help="the output file's format")
+    parser.add_argument("--lang", help="the input's language (default: detected)")
+    parser.add_argument("--model", default="base", help="a shipped model, a folder or a Hub id")
+    parser.add_argument("--given-predicates", action="store_true", help="use the corpus's own")
+    parser.add_argument("--verbs-only", action="store_true", help="no nouns or adjectives")
+    parser.add_argument("--propbank", metavar="DIR", help="frame files, to explain roles in HTML")
+    add_model_arguments(parser)
+
+
+def load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
+    import torch
+    from transformers import AutoModel, pipeline
+
+    from hf_srl.runtime import hub
+
+    device = args.device
+    if device is None and args.runtime != "int8" and torch.cuda.is_available():
+        device = f"cuda:{os.environ.get('LOCAL_RANK', 0)}"
+    try:
+        device = device and torch.empty(0, device=device).device
+    except (RuntimeError, AssertionError):
+        raise SrlError(f"There is no device '{device}' here. Try --device cpu.") from None
+    model = hub.load_model(AutoModel, resolve_model(args.model))
+    return pipeline(task, model=model, runtime=args.runtime, device=device, **settings)
+
+
+def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
+    """Runs a task from the input to the output that ``add_stream_arguments`` describes.
+
+    Args:
+        settings: Passed to ``pipeline``.
+    """
+    _check(args)
+    options = {key: getattr(args, key) for key in ("lang", "given_predicates", "verbs_only")}
+    load = cache(lambda: load_pipeline(task, args, **settings))
+    # A bar would tear the table on a terminal, and short jobs end before it appears.
+    hidden = not sys.stderr.isatty() or (args.output is None and sys.stdout.isatty())
+    progress = tqdm(unit=" sentences", delay=10, disable=hidden or rank_and_world()[0] > 0)
+
+    def work(block: list[Numbered]) -> Iterator[Sentence]:
+        if not block:
+            return
+        place = args.input or ("the text" if args.text is not None else "standard input")
+        names = [f"{place}{':' if isinstance(v, str) else ', sentence '}{n}" for n, v in block]
+        results = load().stream([value for _, value in block], names=names, **options)
+        for (number, value), sentences in zip(block, results, strict=True):
+            for sentence in sentences:
+                if isinstance(value, str) and args.text is None:
+                    sentence.id = f"{number}.{sentence.id}"
+                yield sentence
+            progress.update(len(sentences))
+
+    def identity() -> str:
+        model = getattr(load().model, "weights_key", args.model)
+        return repr((version("hf-srl"), task, model, args.runtime, options, settings))
+
+    blocks = _blocks(_read_inputs(args), args)
+    with progress:
+        if args.output and (Path(args.output).is_file() or not Path(args.output).exists()):
+            run_in_blocks(
+                blocks, work, lambda done: _write(done, args), Path(args.output), identity
+            )
+        else:
+            _write((sentence for block in blocks for sentence in work(block)), args)
+
+
+def _check(args: argparse.Namespace) -> None:
+    """Finds what mistakes can be found before a long job, not after it."""
+    if args.lang:
+        normalise_language(args.lang)
+    if args.output is None and rank_and_world()[1] > 1:
+        raise SrlError("Several processes cannot share standard output. Name a file with -o.")
+    if args.output is None and args.target_format:
+        raise SrlError("--to sets the format of a file. Name one with -o.")
+    if args.output and not Path(args.output).resolve().parent.is_dir():
+        raise SrlError(f"Cannot write {args.output}: its folder does not exist.")
+    if args.output and not _is_html(args):
+        formats.output_format(args.output, args.target_format)
+
+
+def _read_inputs(args: argparse.Namespace) -> Iterator[Numbered]:
+    if args.text is not None:
+        lines: Iterable[str] = [args.text]
+    elif args.input in (None, "-"):
+        sys.stdin.reconfigure(encoding="utf-8-sig")  # type: ignore[union-attr]
+        lines = (line.rstrip("\r\n") for line in sys.stdin)
+    elif (found := args.source_format or formats.detect_format(args.input)) in (None, "text"):
+        lines = read_lines(args.input)
+    else:
+        return enumerate(formats.read(args.input, found), 1)
+    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _blocks(inputs: Iterator[Numbered], args: argparse.Namespace) -> Iterator[list[Numbered]]:
+    typed = args.text is None and args.input in (None, "-") and sys.stdin.isatty()
+    while True:
+        block, characters = [], 0
+        for number, value in islice(inputs, 1 if typed else _BLOCK_INPUTS):
+            block.append((number, value))
+            characters += len(value) if isinstance(value, str) else 0
+            if characters > _BLOCK_CHARACTERS:
+                break
+        if not block:
+            return
+        yield block
+
+
+def _is_html(args: argparse.Namespace) -> bool:
+    suffix = Path(args.output).suffix.lower().removeprefix(".")
+    return (args.target_format or suffix) in ("html", "htm")
+
+
+def _write(sentences: Iterable[Sentence], args: argparse.Namespace) -> None:
+    if args.output and _is_html(args):
+        from hf_srl.analysis import write_html
+
+        write_html(sentences, args.output, propbank=args.propbank)
+    elif args.output:
+        formats.write(sentences, args.output, args.target_format)
+    elif sys.stdout.isatty():
+        from rich.console import Console
+
+        from hf_srl.cli.terminal import show
+
+        show(sentences, Console(highlight=False))
+    else:
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+        for sentence in sentences:
+            print(json.dumps(sentence.to_record(), ensure_ascii=False))

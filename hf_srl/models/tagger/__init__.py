@@ -1,0 +1,1 @@
+"""The tagger: one encoder pass gives every predicate, sense and argument of a sentence."""

@@ -1,0 +1,182 @@
+"""Running a tagger over sentences."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hf_srl.annotation import Argument, Frame, Sentence
+from hf_srl.errors import SrlError
+from hf_srl.models.tagger.configuration import PREDICATE_PART
+from hf_srl.models.tagger.decoding import Span, best_spans
+from hf_srl.models.tagger.heads import Senses, Words
+from hf_srl.models.tagger.lexicon import Candidate
+from hf_srl.models.tagger.modeling import SrlTagger
+from hf_srl.models.tagger.processing import Processor, Window, predicate_inputs
+from hf_srl.runtime.batching import chunks, map_by_length
+
+Encode = Callable[[Tensor, Tensor], Tensor]
+# Sentences are sorted by length within groups of this many, which bounds memory.
+_SENTENCES_HELD = 1024
+_DIGITS = 4
+
+
+class _Predicate(NamedTuple):
+    row: int
+    frame: Frame
+    candidates: list[Candidate]
+
+
+class Labeller:
+    """Labels a stream of sentences, in batches of similar length.
+
+    Args:
+        encode: Stands in for the model's own encoder, to run it on a faster engine.
+    """
+
+    def __init__(self, model: SrlTagger, encode: Encode | None = None) -> None:
+        self.model, self.config = model, model.config
+        self.encode = encode or model.encode
+        # The most subwords in a batch, padding included.
+        self.batch_pieces = 1024 if model.device.type == "cpu" else 16384
+        self.processor = Processor(model.tokenizer, model.config.encoder_config)
+
+    def label(
+        self,
+        items: Iterable[tuple[Sentence, bool]],
+        verbs_only: bool = False,
+        batch_size: int | None = None,
+    ) -> Iterator[Sentence]:
+        """Yields a labelled copy of each sentence.
+
+        Args:
+            items: Sentences, each with whether its frames give the predicates to label.
+            verbs_only: Of the predicates that the model detects, keep only verbs.
+            batch_size: The most sentences in a batch.
+        """
+        if verbs_only and not self.config.knows_verbs:
+            raise SrlError("This model cannot tell verbs apart: its training data had no POS tags.")
+        for chunk in chunks(items, _SENTENCES_HELD):
+            windows = self.processor.windows([sentence for sentence, _ in chunk])
+            jobs = [
+                (window, given)
+                for (_, given), parts in zip(chunk, windows, strict=True)
+                for window in parts
+            ]
+            results = map_by_length(
+                partial(self._label_batch, verbs_only=verbs_only),
+                jobs,
+                lambda job: job[0].length,
+                max_pieces=self.batch_pieces,
+                max_items=batch_size,
+                window=max(1, len(jobs)),
+            )
+            for (sentence, given), parts in zip(chunk, windows, strict=True):
+                yield replace(
+                    sentence,
+                    frames=[frame for _ in parts for frame in next(results)],
+                    head_convention=self.config.head_convention,
+                    partial=sentence.partial if given else None,
+                )
+
+    @torch.inference_mode()
+    def _label_batch(self, jobs: list[tuple[Window, bool]], verbs_only: bool) -> list[list[Frame]]:
+        windows = [window for window, _ in jobs]
+        inputs = self.processor.encoder_inputs(windows)
+        inputs = {name: tensor.to(self.model.device) for name, tensor in inputs.items()}
+        states = self.encode(inputs["input_ids"], inputs["attention_mask"])
+        words = self.model.read_words(states, inputs["piece_words"])
+        predicates = list(self._find_predicates(jobs, words, verbs_only))
+        # A long sentence can have hundreds of predicates, each with its own copy of the words.
+        pairs = self.batch_pieces * (1 if self.config.mark_predicate else 4)
+        for group in chunks(predicates, max(1, pairs // words.mask.shape[1])):
+            self._fill_frames(group, windows, words, inputs)
+        frames: list[list[Frame]] = [[] for _ in jobs]
+        for predicate in predicates:
+            frames[predicate.row].append(predicate.frame)
+        return frames
+
+    def _find_predicates(
+        self, jobs: Sequence[tuple[Window, bool]], words: Words, verbs_only: bool
+    ) -> Iterator[_Predicate]:
+        scores, verbs = words.predicate_logits.sigmoid().tolist(), (words.verb_logits > 0).tolist()
+        for row, (window, given) in enumerate(jobs):
+            sentence = window.sentence
+            listed = {frame.predicate: frame for frame in sentence.frames}
+            for position in window.owned:
+                score = scores[row][position - window.start]
+                is_verb = verbs[row][position - window.start] if self.config.knows_verbs else None
+                if given and position in listed:
+                    frame = Frame(position, lemma=listed[position].lemma, score=1.0)
+                elif not given and score > 0.5 and not (verbs_only and is_verb is False):
+                    frame = Frame(position, score=round(score, _DIGITS))
+                else:
+                    continue
+                frame.is_verb = is_verb
+                options = self.model.lexicon.candidates(
+                    sentence.words, position, sentence.lang or ""
+                )
+                yield _Predicate(row, frame, options)
+
+    def _fill_frames(
+        self,
+        predicates: Sequence[_Predicate],
+        windows: Sequence[Window],
+        words: Words,
+        inputs: dict[str, Tensor],
+    ) -> None:
+        places = [(p.row, p.frame.predicate - windows[p.row].start) for p in predicates]
+        tensors = predicate_inputs(places, [p.candidates for p in predicates])
+        tensors = {name: tensor.to(self.model.device) for name, tensor in tensors.items()}
+        senses, roles = self.model.read_frames(words, **inputs, **tensors)
+        self._name_senses(predicates, windows, senses)
+        log_probs = roles.tag_log_probs.cpu().numpy()
+        head_logits = roles.head_logits.tolist()
+        for index, spans in enumerate(best_spans(log_probs)):
+            frame, shift = predicates[index].frame, windows[predicates[index].row].start
+            parts = [frame.predicate]
+            for span in spans:
+                if self.config.roles[span.role] == PREDICATE_PART:
+                    parts.extend(range(span.start + shift, span.end + shift))
+                else:
+                    argument = self._argument(span, log_probs[index], head_logits[index], shift)
+                    frame.arguments.append(argument)
+            if len(set(parts)) > 1:
+                frame.predicate_words = sorted(set(parts))
+
+    def _name_senses(
+        self, predicates: Sequence[_Predicate], windows: Sequence[Window], senses: Senses
+    ) -> None:
+        lexicon, unresolved = self.model.lexicon, []
+        for index, choice in enumerate(senses.log_probs.argmax(1).tolist()):
+            row, frame, candidates = predicates[index]
+            if candidates:
+                frame.sense = lexicon.names[candidates[choice].sense]
+                continue
+            sentence = windows[row].sentence
+            frame.sense = lexicon.coin_sense(sentence.words[frame.predicate], sentence.lang or "")
+            if frame.sense is None and lexicon.names:
+                unresolved.append(index)
+        if unresolved:
+            choices = self.model.sense_head.score_all(senses.query[unresolved]).argmax(1).tolist()
+            for index, choice in zip(unresolved, choices, strict=True):
+                predicates[index].frame.sense = lexicon.names[choice]
+
+    def _argument(
+        self, span: Span, log_probs: np.ndarray, head_logits: list[float], shift: int
+    ) -> Argument:
+        role, start, end = span
+        inside = 1 + len(self.config.roles) + role
+        # The argument is as sure as the least sure of its tags.
+        weakest = min([log_probs[start, 1 + role], *log_probs[start + 1 : end, inside].tolist()])
+        argument = Argument(self.config.roles[role], score=round(exp(weakest), _DIGITS))
+        if self.config.spans:
+            argument.start, argument.end = start + shift, end + shift
+        if self.config.head_convention or not self.config.spans:
+            argument.head = max(range(start, end), key=head_logits.__getitem__) + shift
+        return argument
