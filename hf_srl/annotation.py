@@ -3,16 +3,16 @@
 Word positions count from 0 and ends are exclusive. What a source lacks is ``None``.
 """
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
+from numbers import Integral
 from operator import attrgetter
 from reprlib import repr as brief
 from typing import Any, Literal, get_args
 
 from hf_srl import limits
 from hf_srl.errors import SrlError
+from hf_srl.fields import list_of, objects, position, scalar, sequence
 
 Record = dict[str, Any]
 HeadConvention = Literal["content", "function"]
@@ -231,7 +231,6 @@ def _present(item: Any) -> Record:
     return {k: v for k, v in zip(names, values(item), strict=True) if v is not None}
 
 
-_KIND_NAMES = {str: "a string", int: "a whole number", float: "a number", bool: "true or false"}
 _SENTENCE_SCALARS = {
     "lang": str,
     "text": str,
@@ -248,8 +247,8 @@ _DROPPED_SCALARS = {"sense": str, "role": str, "start": int, "end": int, "head":
 def _read_sentence(record: Any, depth: int = 0) -> Sentence:
     if not isinstance(record, Mapping):
         raise SrlError(f'a record is an object with "words" and "frames", not {brief(record)}.')
-    words = _list_of(str, record.get("words"), "words")
-    frames = _objects(record.get("frames"), "frames")
+    words = list_of(str, record.get("words"), "words")
+    frames = objects(record.get("frames"), "frames")
     size = len(words)
     check_size(size, len(frames))
     sentence = Sentence(words, [_read_frame(frame, size) for frame in frames])
@@ -259,12 +258,12 @@ def _read_sentence(record: Any, depth: int = 0) -> Sentence:
             f'"head_convention" is {brief(sentence.head_convention)}. Use "content" or "function".'
         )
     if (name := record.get("id")) is not None:
-        sentence.id = str(name) if isinstance(name, Integral) else _scalar(str, name, "id")
+        sentence.id = str(name) if isinstance(name, Integral) else scalar(str, name, "id")
     for key in ("lemmas", "upos", "xpos", "relations"):
         if (values := record.get(key)) is not None:
-            setattr(sentence, key, _list_of(str, values, key, size))
+            setattr(sentence, key, list_of(str, values, key, size))
     if (parents := record.get("parents")) is not None:
-        sentence.parents = _list_of(int, parents, "parents", size)
+        sentence.parents = list_of(int, parents, "parents", size)
         if size and not -1 <= min(sentence.parents) <= max(sentence.parents) < size:
             raise SrlError(f'"parents" must lie between -1 (a root) and {size - 1}.')
     if (offsets := record.get("offsets")) is not None:
@@ -272,7 +271,7 @@ def _read_sentence(record: Any, depth: int = 0) -> Sentence:
     if (source := record.get("source")) is not None:
         sentence.source = _read_source(source, depth + 1)
     if (dropped := record.get("dropped")) is not None:
-        sentence.dropped = [_read_dropped(item) for item in _objects(dropped, "dropped")]
+        sentence.dropped = [_read_dropped(item) for item in objects(dropped, "dropped")]
     _read_file_details(sentence, record)
     return sentence
 
@@ -290,34 +289,32 @@ def _read_file_details(sentence: Sentence, record: Mapping[str, Any]) -> None:
     size = len(sentence.words)
     if (columns := record.get("columns")) is not None:
         sentence.columns = {
-            _scalar(str, c.get("name"), "name"): _list_of(str, c.get("values"), "values", size)
-            for c in _objects(columns, "columns")
+            scalar(str, c.get("name"), "name"): list_of(str, c.get("values"), "values", size)
+            for c in objects(columns, "columns")
         }
     if (comments := record.get("comments")) is not None:
-        sentence.comments = _list_of(str, comments, "comments")
+        sentence.comments = list_of(str, comments, "comments")
     if (rows := record.get("extra_rows")) is not None:
         sentence.extra_rows = [
             ExtraRow(
-                _position(row.get("before"), "before", size + 1),
-                _list_of(str, row.get("cells"), "cells"),
+                position(row.get("before"), "before", size + 1),
+                list_of(str, row.get("cells"), "cells"),
             )
-            for row in _objects(rows, "extra_rows")
+            for row in objects(rows, "extra_rows")
         ]
 
 
 def _read_frame(record: Mapping[str, Any], size: int) -> Frame:
-    frame = Frame(_position(record.get("predicate"), "predicate", size))
+    frame = Frame(position(record.get("predicate"), "predicate", size))
     _read_scalars(frame, record, _FRAME_SCALARS)
     if (arguments := record.get("arguments")) is not None:
-        frame.arguments = [_read_argument(a, size) for a in _objects(arguments, "arguments")]
+        frame.arguments = [_read_argument(a, size) for a in objects(arguments, "arguments")]
     if (words := record.get("predicate_words")) is not None:
-        listed = {
-            _position(w, "predicate_words", size) for w in _sequence(words, "predicate_words")
-        }
+        listed = {position(w, "predicate_words", size) for w in sequence(words, "predicate_words")}
         listed.add(frame.predicate)
         frame.predicate_words = sorted(listed) if len(listed) > 1 else None
     if (spans := record.get("verb_spans")) is not None:
-        frame.verb_spans = [_read_argument(a, size) for a in _objects(spans, "verb_spans")]
+        frame.verb_spans = [_read_argument(a, size) for a in objects(spans, "verb_spans")]
         if any(span.start is None for span in frame.verb_spans):
             raise SrlError('each of "verb_spans" needs "start" and "end".')
     return frame
@@ -326,10 +323,10 @@ def _read_frame(record: Mapping[str, Any], size: int) -> Frame:
 def _read_argument(record: Mapping[str, Any], size: int) -> Argument:
     role, start, end = record.get("role"), record.get("start"), record.get("end")
     head, score = record.get("head"), record.get("score")
-    if not _scalar(str, role, "role"):
+    if not scalar(str, role, "role"):
         raise SrlError('an argument has an empty "role". Name it, as in "ARG0".')
     if start is not None or end is not None:
-        start, end = _scalar(int, start, "start"), _scalar(int, end, "end")
+        start, end = scalar(int, start, "start"), scalar(int, end, "end")
         if not 0 <= start < end <= size:
             raise SrlError(
                 f"the {brief(role)} argument runs from {start} to {end} in a sentence of {size} "
@@ -341,15 +338,15 @@ def _read_argument(record: Mapping[str, Any], size: int) -> Argument:
         str(role),
         start,
         end,
-        head if head is None else _position(head, "head", size),
-        score if score is None else _scalar(float, score, "score"),
+        head if head is None else position(head, "head", size),
+        score if score is None else scalar(float, score, "score"),
     )
 
 
 def _read_dropped(record: Mapping[str, Any]) -> Dropped:
     dropped = Dropped(
-        _scalar(str, record.get("reason"), "reason"),
-        _scalar(int, record.get("predicate"), "predicate"),
+        scalar(str, record.get("reason"), "reason"),
+        scalar(int, record.get("predicate"), "predicate"),
     )
     _read_scalars(dropped, record, _DROPPED_SCALARS)
     return dropped
@@ -357,8 +354,8 @@ def _read_dropped(record: Mapping[str, Any]) -> Dropped:
 
 def _read_offsets(pairs: Any, size: int) -> list[tuple[int, int]]:
     offsets = []
-    for pair in _sequence(pairs, "offsets", size):
-        numbers = _list_of(int, pair, "offsets")
+    for pair in sequence(pairs, "offsets", size):
+        numbers = list_of(int, pair, "offsets")
         if len(numbers) != 2 or not 0 <= numbers[0] <= numbers[1]:
             raise SrlError(f'"offsets" holds {brief(pair)}. Give [start, end] for each word.')
         offsets.append((numbers[0], numbers[1]))
@@ -368,53 +365,4 @@ def _read_offsets(pairs: Any, size: int) -> list[tuple[int, int]]:
 def _read_scalars(target: Any, record: Mapping[str, Any], kinds: Mapping[str, type]) -> None:
     for key, kind in kinds.items():
         if (value := record.get(key)) is not None:
-            setattr(target, key, value if type(value) is kind else _scalar(kind, value, key))
-
-
-def _scalar(kind: type, value: Any, key: str) -> Any:
-    if type(value) is kind:
-        return value
-    if value is None:
-        raise SrlError(f'"{key}" is missing. Give {_KIND_NAMES[kind]}.')
-    # NumPy's numbers, as in a dataset row with a format set, become Python's.
-    accepted: Any = {int: Integral, float: Real}.get(kind, kind)
-    if isinstance(value, accepted) and not isinstance(value, bool):
-        with suppress(OverflowError):
-            return kind(value)
-    raise SrlError(f'"{key}" holds {brief(value)} where {_KIND_NAMES[kind]} belongs.')
-
-
-def _position(value: Any, key: str, size: int) -> int:
-    position = _scalar(int, value, key)
-    if not 0 <= position < size:
-        raise SrlError(
-            f'"{key}" is {position}, outside the sentence\'s {size} words. Words count from 0.'
-        )
-    return position
-
-
-def _sequence(values: Any, key: str, size: int | None = None) -> list[Any]:
-    if type(values) is not list:
-        if values is None:
-            raise SrlError(f'"{key}" is missing. Give a list, even an empty one.')
-        if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
-            raise SrlError(f'"{key}" holds {brief(values)} where a list belongs.')
-        values = list(values)
-    if size is not None and len(values) != size:
-        raise SrlError(f'"{key}" has {len(values)} entries for {size} words. Give one a word.')
-    return values
-
-
-def _list_of(kind: type, values: Any, key: str, size: int | None = None) -> list[Any]:
-    values = _sequence(values, key, size)
-    if set(map(type, values)) <= {kind}:
-        return list(values)
-    return [_scalar(kind, value, key) for value in values]
-
-
-def _objects(values: Any, key: str) -> list[Mapping[str, Any]]:
-    values = _sequence(values, key)
-    for value in values:
-        if type(value) is not dict and not isinstance(value, Mapping):
-            raise SrlError(f'"{key}" holds {brief(value)} where an object belongs.')
-    return values
+            setattr(target, key, value if type(value) is kind else scalar(kind, value, key))

@@ -1,8 +1,11 @@
 """Role labels and senses: their parts, and PropBank's two spellings (``ARG0`` and ``A0``)."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
+
+from hf_srl.annotation import Sentence
 
 Spelling = Literal["long", "short"]
 
@@ -26,6 +29,15 @@ def respell(role: str, spelling: Spelling) -> str:
     if match is None:
         return role
     return f"{match['prefix']}{'ARG' if spelling == 'long' else 'A'}{match['rest']}"
+
+
+def respell_roles(sentence: Sentence, spelling: Spelling) -> Sentence:
+    """A copy of the sentence with every argument respelled."""
+    frames = [
+        replace(f, arguments=[replace(a, role=respell(a.role, spelling)) for a in f.arguments])
+        for f in sentence.frames
+    ]
+    return replace(sentence, frames=frames)
 
 
 def spelling_of(role: str) -> Spelling | None:

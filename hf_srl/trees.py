@@ -17,6 +17,8 @@ _COMPLEMENT_RELATIONS = frozenset({"PMOD", "SUB", "IM", "VC"})
 _UNIVERSAL_RELATIONS = frozenset(
     {"nsubj", "obj", "dobj", "obl", "case", "det", "punct", "advmod", "amod", "nmod", "root"}
 )
+# The French Treebank and spaCy's English share some of those names, but not the convention.
+_OTHER_RELATIONS = frozenset({"suj", "ponct", "mod", "pobj"})
 # What a word takes from the clause that it heads, which is no part of its own phrase.
 _CLAUSE_RELATIONS = frozenset(
     {"nsubj", "csubj", "cop", "aux", "auxpass", "mark", "punct", "cc", "advcl", "parataxis"}
@@ -138,7 +140,10 @@ def tree_convention(relations: Sequence[str] | None) -> HeadConvention | None:
     """The convention of a tree, told from its relations, or ``None`` if they do not show it."""
     if not relations:
         return None
-    return "function" if _UNIVERSAL_RELATIONS.isdisjoint(relations) else "content"
+    names = set(relations)
+    return (
+        "content" if names & _UNIVERSAL_RELATIONS and not names & _OTHER_RELATIONS else "function"
+    )
 
 
 def add_heads(sentence: Sentence) -> Sentence:
