@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from os import PathLike
 from typing import Any
 
-from hf_srl import trees
+from hf_srl import formats, trees
 from hf_srl.annotation import Argument, Frame, Sentence, as_sentence
 from hf_srl.errors import SrlError
 from hf_srl.files import StrPath
@@ -29,8 +29,6 @@ _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 def sentences_of(corpus: Corpus, format: str | None = None) -> Iterator[Sentence]:
     """Streams a file, or any iterable of sentences or records."""
     if isinstance(corpus, str | PathLike):
-        from hf_srl import formats
-
         return formats.read(corpus, format)
     if isinstance(corpus, Mapping | Sentence):
         raise SrlError("Expected a file or a list of records. Put a single record in a list.")

@@ -1,9 +1,11 @@
 import json
 import random
+import re
 import subprocess
 import sys
 import tracemalloc
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -307,3 +309,13 @@ def test_evaluate_modules(tmp_path):
     test = metrics.SrlSignificance(cache_dir=str(tmp_path))
     found = test.compute(predictions=system, references=gold, baseline=baseline)
     assert found == compare(gold, baseline, system).to_dict()
+
+
+@pytest.mark.parametrize("scorer", ["conll2005", "conll2009"])
+def test_a_file_scores_100_against_itself_in_the_other_spelling(scorer, tmp_path, capsys):
+    (original,) = (Path(__file__).parent / "cases" / scorer).glob("random_marked.gold.*")
+    respelled = tmp_path / "long.txt"
+    respelled.write_text(re.sub(r"\bA(?=[0-9]\b|M-)", "ARG", original.read_text()))
+    assert "C-ARG1" in respelled.read_text()
+    assert main(["score", str(original), str(respelled), "--scorer", scorer, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["f1"] == 100
