@@ -43,6 +43,7 @@ class Frame:
         frame_file: The PropBank frame file, where it is not named after the sense's lemma.
         verb_spans: The ``V`` and ``C-V`` spans of a file that marks them irregularly. Read them
             through ``verb_pieces``.
+        source_predicate: In a translation, where this frame's predicate is in the source.
     """
 
     predicate: int
@@ -54,6 +55,7 @@ class Frame:
     lemma: str | None = None
     frame_file: str | None = None
     verb_spans: list[Argument] | None = None
+    source_predicate: int | None = None
 
     def verb_pieces(self) -> list[Argument]:
         """The predicate as spans: ``V`` for its first run of words, ``C-V`` for later ones."""
@@ -240,7 +242,14 @@ _SENTENCE_SCALARS = {
     "document": str,
     "part": int,
 }
-_FRAME_SCALARS = {"sense": str, "score": float, "is_verb": bool, "lemma": str, "frame_file": str}
+_FRAME_SCALARS = {
+    "sense": str,
+    "score": float,
+    "is_verb": bool,
+    "lemma": str,
+    "frame_file": str,
+    "source_predicate": int,
+}
 _DROPPED_SCALARS = {"sense": str, "role": str, "start": int, "end": int, "head": int, "text": str}
 
 

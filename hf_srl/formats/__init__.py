@@ -11,14 +11,14 @@ from hf_srl.files import StrPath, atomic_output, read_lines
 from hf_srl.formats import detection
 from hf_srl.formats.blocks import look_ahead
 from hf_srl.formats.losses import Losses
-from hf_srl.formats.registry import FORMATS, format_for_output, format_name
+from hf_srl.formats.registry import FORMATS, output_format, format_name
 from hf_srl.formats.treebank import join as join_treebank
 
 __all__ = [
     "FORMATS",
     "detect_format",
     "dump",
-    "format_for_output",
+    "output_format",
     "join_treebank",
     "parse",
     "read",
@@ -90,7 +90,7 @@ def write(
     Raises:
         SrlError: A label does not fit the format, or the file cannot be written.
     """
-    name = format_for_output(path) if format is None else format_name(format)
+    name = output_format(path, format)
     with atomic_output(path) as file:
         if format is None and name == "conllu":
             first, sentences = look_ahead(map(as_sentence, sentences))

@@ -9,7 +9,7 @@ from hf_srl.annotation import Argument, Frame, HeadConvention, Sentence
 from hf_srl.formats import constituents
 from hf_srl.formats.blocks import NUMERALS, Block, Column, deviations, restore, unless_empty
 from hf_srl.formats.losses import Losses
-from hf_srl.formats.spans import frame_from_spans, spans_of
+from hf_srl.formats.spans import spans_of
 from hf_srl.labels import VERB_ROLES
 
 EMPTY = frozenset({"_", "-", ""})
@@ -141,26 +141,23 @@ def read_roles(column: Column, predicate: int, marks_verbs: bool) -> Frame:
     ]
     if not marks_verbs:
         return Frame(predicate, None, arguments)
-    for argument in arguments:
-        if argument.role in VERB_ROLES and argument.head is not None:
-            argument.start, argument.end, argument.head = argument.head, argument.head + 1, None
-    frame = frame_from_spans(predicate, arguments)
-    marks = [(a.start, a.role) for a in arguments if a.role in VERB_ROLES]
-    if frame.verb_spans is not None and marks == _verb_marks(replace(frame, verb_spans=None)):
-        frame.verb_spans = None
+    marks = [(a.head or 0, a.role) for a in arguments if a.role in VERB_ROLES]
+    frame = Frame(predicate, None, [a for a in arguments if a.role not in VERB_ROLES])
+    if marks != [(predicate, "V")]:
+        words = sorted({predicate, *(word for word, _ in marks)})
+        frame.predicate_words = words if len(words) > 1 else None
+    if marks != _verb_marks(frame):
+        frame.verb_spans = [Argument(role, word, word + 1) for word, role in marks]
     return frame
 
 
 def _verb_marks(frame: Frame) -> list[tuple[int, str]]:
     if frame.verb_spans is not None:
         return [(w, role) for a, b, role in spans_of(frame.verb_spans) for w in range(a, b)]
-    taken = {argument.head for argument in frame.arguments}
-    words = frame.predicate_words or [frame.predicate]
-    return [
-        (word, "V" if word == frame.predicate else "C-V")
-        for word in words
-        if word != frame.predicate or word not in taken
-    ]
+    if frame.predicate_words:
+        return [(word, "C-V" if index else "V") for index, word in enumerate(frame.predicate_words)]
+    is_own_argument = any(argument.head == frame.predicate for argument in frame.arguments)
+    return [] if is_own_argument else [(frame.predicate, "V")]
 
 
 def write_frames(

@@ -72,11 +72,13 @@ def extension(path: StrPath) -> str:
     return Path(str(path).lower().removesuffix(".gz")).suffix
 
 
-def format_for_output(path: StrPath) -> str:
-    """The format that a file's extension stands for, which may be the format's name."""
+def output_format(path: StrPath, format: str | None = None) -> str:
+    """The format that is given, or else that which the file's extension stands for."""
+    if format is not None:
+        return format_name(format)
     suffix = extension(path)
-    for name, format in FORMATS.items():
-        if suffix in (f".{name}", *format.extensions):
+    for name, known in FORMATS.items():
+        if suffix in (f".{name}", *known.extensions):
             return name
     raise SrlError(
         f"The extension of {path} names no format. End it in .jsonl, .conllu, .conllup or a "

@@ -82,8 +82,11 @@ def _read_line(line: Record) -> tuple[Sentence, str | None]:
         tokens = list_of(str, line["seq_tag_tokens"], "seq_tag_tokens")
         words, spans = linearisation.read_spans(tokens) if labelled else (tokens, [])
         check_size(len(words))
+        source_frames = sentence.frames
         sentence = Sentence(words, lang=target_lang, source=sentence)
         _add_frame(sentence, line.get("pred_sense") if labelled else None, spans)
+        for frame, source_frame in zip(sentence.frames, source_frames, strict=False):
+            frame.source_predicate = source_frame.predicate
     return sentence, optional(str, line, _KIND)
 
 
@@ -167,19 +170,20 @@ def _as_spans(frame: Frame) -> Frame:
 
 
 def _origins(sentence: Sentence, frames: list[Frame], losses: Losses) -> list[Frame | None]:
-    """For each frame of a translation, the next source frame that has its sense."""
+    """The source frame of each frame of a translation: as it states, or the next of its sense."""
     if sentence.source is None:
         return [None] * len(frames)
     if any(frame.arguments for frame in sentence.source.frames):
         losses.note("Cross-lingual lines mark the source's predicates, but not their arguments.")
     dropped = {item.predicate for item in sentence.dropped or () if item.role is None}
-    left = [frame for frame in sentence.source.frames if frame.predicate not in dropped]
-    origins = []
+    left = {f.predicate: f for f in sentence.source.frames if f.predicate not in dropped}
+    origins: list[Frame | None] = []
     for frame in frames:
-        origins.append(next((origin for origin in left if origin.sense == frame.sense), None))
-        left = [origin for origin in left if origin is not origins[-1]]
-    # Lines that came from a file pair their predicates in order, whatever the senses.
-    return [origin or (left.pop(0) if left else None) for origin in origins]
+        place = frame.source_predicate
+        if place is None:
+            place = next((word for word, f in left.items() if f.sense == frame.sense), -1)
+        origins.append(left.pop(place, None))
+    return origins
 
 
 def _monolingual_line(sentence: Sentence, frame: Frame | None, losses: Losses) -> Record:
