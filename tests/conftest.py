@@ -16,3 +16,9 @@ def public_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("HF_SRL_DATA does not name a folder of public corpora")
     return Path(folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keeps the tests' converted models and prepared datasets out of the user's cache."""
+    os.environ["HF_SRL_CACHE"] = str(tmp_path_factory.mktemp("cache"))

@@ -1,7 +1,6 @@
 """The input and output of the commands that run a pipeline."""
 
 import argparse
-import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -161,7 +160,8 @@ def _write(sentences: Iterable[Sentence], args: argparse.Namespace) -> None:
 
         write_html(sentences, args.output, propbank=args.propbank)
     elif args.output:
-        formats.write(sentences, args.output, args.target_format)
+        for note in formats.write(sentences, args.output, args.target_format):
+            print(f"hf-srl: {note}", file=sys.stderr)
     elif sys.stdout.isatty():
         from rich.console import Console
 
@@ -170,5 +170,4 @@ def _write(sentences: Iterable[Sentence], args: argparse.Namespace) -> None:
         show(sentences, Console(highlight=False))
     else:
         sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-        for sentence in sentences:
-            print(json.dumps(sentence.to_record(), ensure_ascii=False))
+        formats.dump(sentences, sys.stdout, "jsonl")

@@ -56,7 +56,7 @@ def reading(folder: Path, format_version: int) -> Iterator[None]:
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise SrlError(
-            f"The model in {folder} is incomplete or damaged ({cause}). Download or export it again."
+            f"The model in {folder} is incomplete or damaged ({cause}). Export or fetch it again."
         ) from error
 
 

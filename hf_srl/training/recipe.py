@@ -82,7 +82,7 @@ class Recipe(Section):
     description: str = ""
     model: TaggerSettings = TaggerSettings()
     train: list[Corpus] = Field(min_length=1)
-    validation: list[Corpus] = []
+    validation: list[Corpus] = Field(default_factory=list)
     data_dir: Location | None = None
 
     output_dir: Location = "runs/model"
@@ -103,7 +103,7 @@ class Recipe(Section):
     precision: Literal["auto", "fp32", "bf16", "fp16", "int8"] = "auto"
     checkpoint_steps: PositiveInt | None = None
     patience: PositiveInt | None = None
-    report_to: list[str] = []
+    report_to: list[str] = Field(default_factory=list)
     push_to_hub: bool = False
     hub_model_id: str | None = None
     hub_private: bool | None = None

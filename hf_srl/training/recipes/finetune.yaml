@@ -1,0 +1,11 @@
+description: The shipped base model, adapted to your own sentences. Name them with --dataset FILE.
+model:
+  start_from: base
+train:
+  - file: train.jsonl
+output_dir: runs/finetune
+epochs: 4
+batch_pieces: 448
+learning_rate: 7.0e-4
+encoder_learning_rate: 2.0e-4
+warmup: 0.1
