@@ -1,13 +1,18 @@
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 # The Hugging Face libraries read these when they are imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
+# Converted models and prepared datasets stay out of the user's cache.
+_CACHE = TemporaryDirectory(prefix="hf-srl-tests-")
+os.environ["HF_SRL_CACHE"] = str(Path(_CACHE.name, "hf_srl"))
+os.environ["HF_DATASETS_CACHE"] = str(Path(_CACHE.name, "datasets"))
 
-pytest_plugins = ["tiny_models"]
+pytest_plugins = ["tiny_models", "loopback_hub"]
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +23,5 @@ def public_data():
     return Path(folder)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def own_cache(tmp_path_factory):
-    """Keeps the tests' converted models and prepared datasets out of the user's cache."""
-    os.environ["HF_SRL_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+def pytest_unconfigure():
+    _CACHE.cleanup()

@@ -16,12 +16,16 @@ COMMANDS = {
     "convert": "Convert a corpus to another format",
     "score": "Score a system's file against a gold file",
     "evaluate": "Score a model on a dataset, by language and split",
+    "view": "Draw a labelled corpus as an HTML page",
     "report": "Write an error analysis as an HTML page",
     "stats": "Count and validate the labels of corpora",
     "sheets": "Export and read spreadsheets for human evaluation",
+    "agreement": "Measure the agreement between annotations, by layer",
+    "plot": "Plot a model's attention or the aligner's similarities",
     "demo": "Serve a page for labelling and translating",
     "data": "Prepare a corpus as a Parquet dataset",
     "train": "Train a model from a recipe",
+    "grid": "Train and score the grid of the UNITED-SRL paper",
     "download": "Fetch all that the pipelines need, for offline use",
 }
 
