@@ -1,12 +1,18 @@
 """What every upload to the Hugging Face Hub needs: a checked token, and errors in plain words."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import httpx2
 from huggingface_hub import HfApi, get_token
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, OfflineModeIsEnabled
-from huggingface_hub.utils import validate_repo_id
+from huggingface_hub.utils import (
+    are_progress_bars_disabled,
+    disable_progress_bars,
+    enable_progress_bars,
+    validate_repo_id,
+)
 
 from hf_srl.errors import SrlError
 
@@ -15,8 +21,11 @@ _LOG_IN = "Run 'hf auth login', or set HF_TOKEN, with a token that may write."
 
 @contextmanager
 def hub_errors(action: str, remedy: str = "Check the connection and try again.") -> Iterator[None]:
-    """Turns a failed request into one message that starts with "Cannot ``action``"."""
+    """Turns a failed request into one message, and shows progress bars only on a terminal."""
+    hides_bars = not sys.stderr.isatty() and not are_progress_bars_disabled()
     try:
+        if hides_bars:
+            disable_progress_bars()
         yield
     except HFValidationError as error:
         raise SrlError(f"Cannot {action}: {error}") from None
@@ -29,6 +38,9 @@ def hub_errors(action: str, remedy: str = "Check the connection and try again.")
         reason = f"the Hub answered {status}" if status else str(cause).splitlines()[0]
         advice = f"{_LOG_IN} " if status in (401, 403) else ""
         raise SrlError(f"Cannot {action}: {reason.rstrip('.')}. {advice}{remedy}") from error
+    finally:
+        if hides_bars:
+            enable_progress_bars()
 
 
 def writable_repo_id(name: str) -> str:

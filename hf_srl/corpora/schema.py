@@ -41,6 +41,7 @@ _SENTENCE = {
         lemma=_TEXT,
         frame_file=_TEXT,
         verb_spans=_objects(**_SPAN),
+        source_predicate=_INDEX,
     ),
     "lemmas": _TEXTS,
     "upos": _TEXTS,
