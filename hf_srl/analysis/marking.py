@@ -1,7 +1,7 @@
 """One frame as a line of marked-up words."""
 
 import zlib
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from html import escape
 from itertools import pairwise
 
@@ -12,8 +12,9 @@ from hf_srl.annotation import Argument, Frame, Sentence
 Meanings = Callable[[str, str], str | None]
 
 # Every frame repeats its sentence, so longer stretches are shortened to keep the page linear.
-LONGEST_STRETCH = 60
+_LONGEST_STRETCH = 60
 _KEPT_AT_EDGES = 12
+_CONTEXT_WORDS = 6
 
 _HUES = {
     "ARG0": 212, "ARG1": 135, "ARG2": 32, "ARG3": 275, "ARG4": 335, "ARG5": 95,
@@ -82,10 +83,14 @@ class Marker:
             (*extent(argument), self._role(frame, argument, index in wrong))
             for index, argument in enumerate(frame.arguments)
         ]
-        return "".join(
-            f'<div class="words" dir="auto">{self._around(lane, 0, len(self.words))}</div>'
-            for lane in _lanes(marks)
-        )
+        return "".join(map(self._lane, _lanes(marks)))
+
+    def _lane(self, marks: Sequence[tuple[int, int, str]]) -> str:
+        size, first, last = len(self.words), marks[0][0], marks[-1][1]
+        start = first - _CONTEXT_WORDS if first > 2 * _CONTEXT_WORDS else 0
+        end = last + _CONTEXT_WORDS if size - last > 2 * _CONTEXT_WORDS else size
+        shown = "… " * (start > 0) + self._around(marks, start, end) + " …" * (end < size)
+        return f'<div class="words" dir="auto">{shown}</div>'
 
     def _role(self, frame: Frame, argument: Argument, wrong: bool) -> str:
         label = argument.role
@@ -109,7 +114,7 @@ class Marker:
         return "".join(parts[1:])
 
     def _stretch(self, start: int, end: int) -> str:
-        if end - start <= LONGEST_STRETCH:
+        if end - start <= _LONGEST_STRETCH:
             return self._joined(start, end)
         left, right = start + _KEPT_AT_EDGES, end - _KEPT_AT_EDGES
         gap = f' <span class="gap">… {right - left} words …</span> '
@@ -121,7 +126,7 @@ class Marker:
         )
 
 
-def _lanes(marks: list[tuple[int, int, str]]) -> Iterator[list[tuple[int, int, str]]]:
+def _lanes(marks: list[tuple[int, int, str]]) -> list[list[tuple[int, int, str]]]:
     lanes: list[list[tuple[int, int, str]]] = []
     for mark in sorted(marks, key=lambda mark: mark[0]):
         for lane in lanes:
@@ -130,4 +135,4 @@ def _lanes(marks: list[tuple[int, int, str]]) -> Iterator[list[tuple[int, int, s
                 break
         else:
             lanes.append([mark])
-    return iter(lanes)
+    return lanes

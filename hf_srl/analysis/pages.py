@@ -1,11 +1,16 @@
 """The shell of a self-contained HTML page, and its plain parts. All text is escaped here."""
 
+import json
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from html import escape
 from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
+from hf_srl.errors import SrlError
 from hf_srl.files import StrPath, atomic_output
 from hf_srl.scoring.table import cell_text
 
@@ -30,6 +35,39 @@ class Html:
 
     def save(self, path: StrPath) -> None:
         write_page([self.body], path, self.title)
+
+
+class Result(ABC):
+    """An analysis, which is available both as JSON values and as a page."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def to_html(self) -> Html: ...
+
+    def _repr_html_(self) -> str:
+        return str(self.to_html())
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2, ensure_ascii=False)
+
+    def save(self, path: StrPath) -> None:
+        """Writes a page or JSON, as the name's extension says."""
+        if output_suffix(path) == ".json":
+            with atomic_output(path) as file:
+                file.write(self.to_json() + "\n")
+        else:
+            self.to_html().save(path)
+
+
+def output_suffix(path: StrPath, allowed: Sequence[str] = (".html", ".json")) -> str:
+    """The name's extension, which must be one of ``allowed``."""
+    suffix = Path(path).suffix.lower()
+    suffix = ".html" if suffix == ".htm" else suffix
+    if suffix not in allowed:
+        raise SrlError(f"Cannot tell what to write to {path}. End it in {' or '.join(allowed)}.")
+    return suffix
 
 
 def write_page(parts: Iterable[str], path: StrPath, title: str) -> None:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from html import escape
 from itertools import chain
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from hf_srl.analysis.marking import Marker, Meanings, hue, predicate_name
@@ -33,9 +35,19 @@ def write_html(sentences: Viewable, path: StrPath, propbank: StrPath | None = No
 
 
 def role_meanings(propbank: StrPath | None) -> Meanings | None:
+    """Looks roles up in PropBank's frame files, if there are any."""
     if propbank is None:
         return None
-    raise NotImplementedError
+    rolesets = _rolesets(Path(propbank).resolve())
+    return lambda sense, role: rolesets[sense].meaning(role) if sense in rolesets else None
+
+
+@lru_cache(maxsize=1)
+def _rolesets(path: Path) -> Mapping[str, Any]:
+    # Reading them takes seconds, and a notebook or the demo draws again and again.
+    from hf_srl.lexicons import read_rolesets
+
+    return read_rolesets(path)
 
 
 def _sections(sentences: Viewable, propbank: StrPath | None) -> Iterator[str]:
@@ -112,7 +124,7 @@ def _pair_with_source(
     """A frame that does not name its source predicate is matched by sense, in order."""
     waiting: dict[int | str | None, list[Frame]] = defaultdict(list)
     for frame in reversed(target.frames):
-        origin = getattr(frame, "source_predicate", None)
+        origin = frame.source_predicate
         waiting[frame.sense if origin is None else origin].append(frame)
     for original in source.frames:
         found = waiting[original.predicate]

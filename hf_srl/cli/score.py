@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from typing import Any
 
 from hf_srl.scoring import SCORERS, Comparison, Score, compare, score
 from hf_srl.scoring.scorers import DEFAULT_SAMPLES
@@ -44,6 +45,10 @@ def add_matching_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--gold-predicates-only", action="store_true", help="ignore predicates that gold lacks"
     )
+    add_file_arguments(parser)
+
+
+def add_file_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ignore-words",
         dest="check_words",
@@ -53,9 +58,13 @@ def add_matching_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", help="the files' format (detected from their content)")
 
 
+def matching_options(args: argparse.Namespace) -> dict[str, Any]:
+    names = ("unit", "gold_predicates_only", "check_words", "format")
+    return {name: getattr(args, name) for name in names}
+
+
 def run(args: argparse.Namespace) -> None:
-    names = ("unit", "gold_predicates_only", "check_words", "format", "samples", "seed")
-    options = {name: getattr(args, name) for name in names}
+    options = matching_options(args) | {"samples": args.samples, "seed": args.seed}
     if args.confidence is not None:
         options["confidence"] = args.confidence
     result: Score | Comparison
