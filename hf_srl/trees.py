@@ -4,7 +4,7 @@ Under the ``content`` convention (Universal Dependencies) the noun heads *in the
 ``function`` convention (CoNLL-2009) the preposition does.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from hf_srl.annotation import Argument, Frame, HeadConvention, Sentence
@@ -93,10 +93,11 @@ class Tree:
         if head == predicate:
             return head, head + 1
         blocked = [word for word in (predicate, *others) if word != head]
-        heads_clause = self.parents[predicate] == head and self.relation(predicate) in (
-            "cop",
-            "aux",
-        )
+        foreign: Collection[str] = ()
+        if self.parents[predicate] == head:
+            # "In the house" is what a copula links to, but "the house" is what was built.
+            is_copula = self.relation(predicate) in ("cop", "aux")
+            foreign = _CLAUSE_RELATIONS | {"conj" if is_copula else "case"}
         if any(
             self.relation(w) == "VC" and self._is_below(predicate, w) for w in self.children[head]
         ):
@@ -112,7 +113,7 @@ class Tree:
                 first, last = min(start, first), max(end, last)
                 if any(first <= word < last for word in blocked):
                     break
-                if not (heads_clause and self.relation(child) in _CLAUSE_RELATIONS):
+                if self.relation(child) not in foreign:
                     start, end = first, last
         while start < head and self.relation(start) in ("punct", "P", "cc"):
             start += 1
@@ -179,20 +180,28 @@ def add_spans(sentence: Sentence) -> Sentence:
     if all(a.start is not None for frame in sentence.frames for a in frame.arguments):
         return sentence
     tree = tree_of(sentence, "finding the spans of heads")
-    return replace(sentence, frames=[_with_spans(frame, tree) for frame in sentence.frames])
+    # A phrase hangs from the word that heads it in the tree's own convention.
+    own, anchored = tree_convention(sentence.relations), sentence
+    if own is not None and sentence.head_convention not in (own, None):
+        anchored = convert_heads(sentence, own)
+    pairs = zip(sentence.frames, anchored.frames, strict=True)
+    return replace(sentence, frames=[_with_spans(frame, anchors, tree) for frame, anchors in pairs])
 
 
-def _with_spans(frame: Frame, tree: Tree) -> Frame:
-    others = [a.head for a in frame.arguments if a.head is not None]
+def _with_spans(frame: Frame, anchors: Frame, tree: Tree) -> Frame:
+    others = [a.head for a in anchors.arguments if a.head is not None]
     others += frame.predicate_words or []
     arguments, spans = [], {}
-    for argument in frame.arguments:
-        if argument.start is None and (head := argument.head) is not None:
-            if head not in spans:
-                spans[head] = start, end = tree.span_of(head, frame.predicate, others)
+    for argument, anchor in zip(frame.arguments, anchors.arguments, strict=True):
+        if argument.start is None and argument.head is not None and anchor.head is not None:
+            if anchor.head not in spans:
+                spans[anchor.head] = start, end = tree.span_of(anchor.head, frame.predicate, others)
                 # Its edges now block later spans, which could cross it in a non-projective tree.
                 others += [start, end - 1]
-            argument = replace(argument, start=spans[head][0], end=spans[head][1])
+            start, end = spans[anchor.head]
+            if not start <= argument.head < end:
+                start, end = argument.head, argument.head + 1
+            argument = replace(argument, start=start, end=end)
         arguments.append(argument)
     return replace(frame, arguments=arguments)
 

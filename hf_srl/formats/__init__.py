@@ -11,15 +11,15 @@ from hf_srl.files import StrPath, atomic_output, read_lines
 from hf_srl.formats import detection
 from hf_srl.formats.blocks import look_ahead
 from hf_srl.formats.losses import Losses
-from hf_srl.formats.registry import FORMATS, output_format, format_name
+from hf_srl.formats.registry import FORMATS, format_name, output_format
 from hf_srl.formats.treebank import join as join_treebank
 
 __all__ = [
     "FORMATS",
     "detect_format",
     "dump",
-    "output_format",
     "join_treebank",
+    "output_format",
     "parse",
     "read",
     "write",

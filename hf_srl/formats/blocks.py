@@ -210,7 +210,7 @@ def _add_comment(block: Block, line: str, line_number: int) -> None:
 
 
 def _add_extra_row(block: Block, cells: list[str], line_number: int) -> None:
-    while cells[-1] in ("_", ""):
+    while not cells[-1].strip("_ "):
         cells.pop()
     block.extra_rows.append(ExtraRow(len(block.rows), cells))
     _check_lines(block, line_number)

@@ -1,8 +1,9 @@
 """Recognises a format from the first lines of a file."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import dropwhile, islice
+from itertools import dropwhile, groupby, islice
 
 from hf_srl.errors import FormatError
 from hf_srl.formats import comments, united
@@ -25,7 +26,7 @@ def take_sample(lines: Iterator[str]) -> list[str]:
     for line in islice(lines, 100 * _SAMPLE_LINES):
         sample.append(line)
         characters += len(line)
-        filled += bool(line.strip())
+        filled += _is_filled(line)
         if characters > _SAMPLE_CHARACTERS or (filled >= _SAMPLE_LINES and not line.strip()):
             break
     return sample
@@ -33,7 +34,7 @@ def take_sample(lines: Iterator[str]) -> list[str]:
 
 def recognise(sample: list[str]) -> str | None:
     """The format of these lines, even if some are damaged. ``None`` for anything else."""
-    filled = [line for line in sample if line.strip()]
+    filled = list(filter(_is_filled, sample))
     # A title line is left for the reader to report, so that the file is not taken for prose.
     if any(_JSON.match("".join(filled[start : start + 3])) for start in (0, 1)):
         key = _JSON_KEY.search("\n".join(filled))
@@ -48,6 +49,8 @@ def recognise(sample: list[str]) -> str | None:
     # These two have the same columns. UP 1.0 has comments and multiword tokens, and X-SRL neither.
     if "xsrl" in candidates and (len(lines) < len(filled) or _has_extra_rows(lines)):
         candidates.remove("xsrl")
+    if "conllu" in candidates and sum(len(row) > 10 for row in rows) > 1:
+        candidates.remove("conllu")
     if len(candidates) < 2:
         return candidates[0] if candidates else None
     return max(candidates, key=lambda name: (_readable(name, sample), votes[name]))
@@ -58,14 +61,23 @@ def _has_extra_rows(lines: list[str]) -> bool:
 
 
 def _readable(name: str, sample: list[str]) -> float:
-    """How many sentences the format reads before it meets an error."""
-    count = 0
+    """How many of the first sentences the format reads, or infinity if it reads the sample."""
+    if _reads(name, sample):
+        return float("inf")
+    blocks = (list(lines) for filled, lines in groupby(sample, key=_is_filled) if filled)
+    return sum(_reads(name, block) for block in islice(blocks, _VOTING_ROWS))
+
+
+def _reads(name: str, lines: list[str]) -> bool:
     try:
-        for _ in FORMATS[name].read(sample, ""):
-            count += 1
+        deque(FORMATS[name].read(lines, ""), maxlen=0)
     except FormatError:
-        return count
-    return float("inf")
+        return False
+    return True
+
+
+def _is_filled(line: str) -> bool:
+    return bool(line.strip())
 
 
 def _numbered(width: int, head_column: int) -> Callable[[list[str]], bool]:
@@ -84,6 +96,8 @@ def _is_ontonotes(cells: list[str]) -> bool:
 
 
 def _is_conll2005(cells: list[str]) -> bool:
+    if _is_ontonotes(cells):
+        return False
     fixed = list(dropwhile(is_bracket_cell, reversed(cells)))
     if len(fixed) < len(cells):
         return 0 < len(fixed) <= 10
@@ -101,7 +115,7 @@ def _is_united(cells: list[str]) -> bool:
 
 def _is_up2(cells: list[str]) -> bool:
     return (
-        len(cells) in (4, 11, 13)
+        len(cells) == 4
         and cells[0].isdigit()
         and all(cell == "_" or re.search(r":\d", cell) for cell in cells[-2:])
     )

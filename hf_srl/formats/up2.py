@@ -26,6 +26,14 @@ _SYNTAX = conllu.COLUMNS.split()
 _ROLES = ["PRED", "ARGHEADS", "ARGSPANS"]
 _HEAD = re.compile(r"(.+):(\d{1,9})")
 _SPAN = re.compile(r"(.+):(\d{1,9})-(\d{1,9})")
+_LAYERS = {
+    "FORM": "words",
+    "LEMMA": "lemmas",
+    "HEAD": "parents head",
+    "PRED": "sense",
+    "ARGHEADS": "heads",
+    "ARGSPANS": "spans",
+}
 _UNPLACED = "unplaced_arguments"
 
 logger = logging.getLogger(__name__)
@@ -40,6 +48,10 @@ def _bare(header: list[str]) -> list[str]:
     """Column names without their ``UP:``, ``GOLD:`` or ``STANZA:`` prefixes."""
     names = [name.rpartition(":")[2].upper() for name in header]
     return ["PRED" if name == "PREDS" else name for name in names]
+
+
+def _is_gold(header: list[str] | None) -> bool:
+    return any(name.upper().startswith("GOLD:") for name in header or ())
 
 
 def read(lines: Iterable[str], path: StrPath) -> Iterator[Sentence]:
@@ -61,15 +73,14 @@ def _read_sentences(lines: Iterable[str], path: StrPath) -> Iterator[Sentence]:
                 f"found {len(columns)} columns where the header has {brief(' '.join(names))}. "
                 "Start the file with '# global.columns = ...', naming UP:PRED and each other one.",
             )
-        typed_by_hand = any(name.upper().startswith("GOLD:") for name in header or ())
-        yield _read_sentence(block, dict(zip(names, columns, strict=True)), typed_by_hand)
+        yield _read_sentence(block, dict(zip(names, columns, strict=True)), _is_gold(header))
 
 
 def _usual_names(width: int) -> list[str]:
     return [*_SYNTAX[: max(width - len(_ROLES), 1)], *_ROLES]
 
 
-def _read_sentence(block: Block, table: dict[str, Column], typed_by_hand: bool) -> Sentence:
+def _read_sentence(block: Block, table: dict[str, Column], is_gold: bool) -> Sentence:
     size = len(block.rows)
     empty = ("_",) * size
     table.setdefault("FORM", (NO_WORD,) * size)
@@ -81,7 +92,7 @@ def _read_sentence(block: Block, table: dict[str, Column], typed_by_hand: bool) 
         if sense in heads.EMPTY and head_cell in heads.EMPTY and span_cell in heads.EMPTY:
             continue
         items = _items(head_cell)
-        if typed_by_hand and (odd := [item for item in items if not _HEAD.fullmatch(item)]):
+        if is_gold and (odd := [item for item in items if not _HEAD.fullmatch(item)]):
             # The gold sets have a few slips, such as "A1:", that name no word to put a role on.
             unplaced[row] = "|".join(odd)
             items = [item for item in items if item not in odd]
@@ -144,9 +155,9 @@ def write(sentences: Iterable[Sentence], losses: Losses) -> Iterator[str]:
         return
     header = _choose_header(first)
     names = _bare(header)
-    layers = [name.lower() for name in names] + ["heads", "sense", _UNPLACED]
-    layers += ["spans"] * ("ARGSPANS" in names) + conllu.SYNTAX_LAYERS.split() * ("FORM" in names)
-    losses.keep(conllu.FILE_LAYERS, *layers)
+    keeps_slips = _is_gold(header)
+    layers = [_LAYERS.get(name, name.lower()) for name in names] + [_UNPLACED] * keeps_slips
+    losses.keep(" ".join([conllu.FILE_LAYERS, *layers]))
     syntax_width = sum(name in _SYNTAX for name in names)
     comments_of = comments.CommentWriter()
     yield f"# global.columns = {' '.join(header)}\n"
@@ -159,7 +170,8 @@ def write(sentences: Iterable[Sentence], losses: Losses) -> Iterator[str]:
             or all(a.head is not None for a in arguments)
         ):
             sentence = heads.with_heads(sentence, losses, "content")
-        table: dict[str, Column] = dict(zip(_ROLES, _role_columns(sentence, losses), strict=True))
+        roles = _role_columns(sentence, losses, keeps_slips)
+        table: dict[str, Column] = dict(zip(_ROLES, roles, strict=True))
         table["ID"] = NUMERALS[1 : len(sentence.words) + 1]
         if syntax_width > 1:
             table.update(zip(_SYNTAX, conllu.write_syntax(sentence, losses, 10), strict=True))
@@ -174,14 +186,14 @@ def _choose_header(first: list[Sentence]) -> list[str]:
         wide = any(not {"deps", "misc"}.isdisjoint(s.columns or ()) for s in first)
         names = _SYNTAX[: 10 if wide else 8]
     spans = any(a.start is not None for s in first for f in s.frames for a in f.arguments)
-    needed = {*names, *_ROLES[: 3 if spans else 2]}
+    needed = {*names[:2], *_ROLES[: 3 if spans else 2]}
     own = _header(first[0].comments)
     if own and _bare(own)[0] == "ID" and needed.issubset(_bare(own)):
         return own
     return [*names, *(f"UP:{name}" for name in _ROLES)]
 
 
-def _role_columns(sentence: Sentence, losses: Losses) -> list[list[str]]:
+def _role_columns(sentence: Sentence, losses: Losses, keeps_slips: bool) -> list[list[str]]:
     senses, head_cells, span_cells = (["_"] * len(sentence.words) for _ in _ROLES)
     unplaced = (sentence.columns or {}).get(_UNPLACED)
     for frame in losses.frames(sentence):
@@ -191,7 +203,7 @@ def _role_columns(sentence: Sentence, losses: Losses) -> list[list[str]]:
         # Readers pair heads with spans in order, so arguments that have both must come first.
         arguments = sorted(frame.arguments, key=lambda a: a.head is None or a.start is None)
         items = [f"{losses.role(a.role)}:{a.head + 1}" for a in arguments if a.head is not None]
-        if unplaced and unplaced[row] != "_":
+        if keeps_slips and unplaced and unplaced[row] != "_":
             items.append(unplaced[row])
         head_cells[row] = "|".join(items) or "_"
         spans = [
