@@ -1,6 +1,7 @@
 """Reading a recipe's corpora."""
 
 import random
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -14,10 +15,18 @@ from hf_srl.text import detect_language, normalise_language, tokenize
 from hf_srl.training.recipe import Corpus, Recipe
 from hf_srl.trees import add_heads, convert_heads
 
+_PASSAGE_WORDS = 6
+
 
 def read_corpus(corpus: Corpus, recipe: Recipe, split: str) -> list[Sentence]:
     """A corpus's sentences, each with its language, and with heads where trees give them."""
     sentences = [s for s in _source(corpus, recipe, split) if s.words]
+    if corpus.max_words:
+        sentences = [s for s in sentences if len(s.words) <= corpus.max_words]
+    if corpus.without:
+        others = (s for other in corpus.without for s in _source(other, recipe, "test"))
+        held_out = {passage for sentence in others for passage in _passages(sentence)}
+        sentences = [s for s in sentences if held_out.isdisjoint(_passages(s))]
     if not any(sentence.frames or sentence.source for sentence in sentences):
         raise SrlError(f"{corpus.name} has no labelled predicates to learn from or to score.")
     if not sentences[0].has_words and not sentences[-1].has_words:
@@ -32,6 +41,8 @@ def read_corpus(corpus: Corpus, recipe: Recipe, split: str) -> list[Sentence]:
         sentence.lang = normalise_language(corpus.lang or sentence.lang or detected)
         if corpus.verbs_only:
             sentence.frames = [f for f in sentence.frames if f.is_verb is not False]
+        for argument in (a for frame in sentence.frames for a in frame.arguments):
+            argument.role = corpus.rename_roles.get(argument.role, argument.role)
     return [add_heads(s) if _lacks_heads(s) and s.parents else s for s in sentences]
 
 
@@ -64,6 +75,13 @@ def _parallel_text(source_file: str, file: str, lang: str | None) -> Iterator[Se
     for source, target in zip(sources, targets, strict=True):
         if source.strip() and target.strip():
             yield replace(tokenize(target, lang), source=tokenize(source, "en"), partial=True)
+
+
+def _passages(sentence: Sentence) -> Iterator[tuple[str, ...]]:
+    """Runs of words that betray a shared sentence, even if it was shortened or split otherwise."""
+    words = re.findall(r"\w+", " ".join(sentence.words).lower())
+    for start in range(max(1, len(words) - _PASSAGE_WORDS + 1)):
+        yield tuple(words[start : start + _PASSAGE_WORDS])
 
 
 def _lacks_heads(sentence: Sentence) -> bool:

@@ -11,12 +11,14 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
 from hf_srl.errors import SrlError
 from hf_srl.files import StrPath, read_lines
 from hf_srl.training.section import Location, Section, Share
+from hf_srl.training.seq2seq_settings import CopySettings, JointSettings
 
 RECIPES = Path(__file__).parent / "recipes"
 
@@ -36,7 +38,10 @@ class Corpus(Section):
     lang: str | None = None
     max_sentences: PositiveInt | None = None
     weight: PositiveFloat = 1.0
+    max_words: PositiveInt | None = None
     verbs_only: bool = False
+    rename_roles: dict[str, str] = Field(default_factory=dict)
+    without: list["Corpus"] = Field(default_factory=list)
     # For the model card, where the dataset does not supply them.
     credit: str | None = None
     licence: str | None = None
@@ -78,9 +83,16 @@ class TaggerSettings(Section):
     dropout: Share = 0.1
 
 
+_KINDS: dict[str, type[Section]] = {
+    "tagger": TaggerSettings,
+    "copy-seq2seq": CopySettings,
+    "joint": JointSettings,
+}
+
+
 class Recipe(Section):
     description: str = ""
-    model: TaggerSettings = TaggerSettings()
+    model: TaggerSettings | CopySettings | JointSettings = TaggerSettings()
     train: list[Corpus] = Field(min_length=1)
     validation: list[Corpus] = Field(default_factory=list)
     data_dir: Location | None = None
@@ -107,6 +119,17 @@ class Recipe(Section):
     push_to_hub: bool = False
     hub_model_id: str | None = None
     hub_private: bool | None = None
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _of_its_kind(cls, values: Any) -> Any:
+        """Picks the class by ``kind``. A union would report the errors of every class."""
+        if isinstance(values, Section):
+            return values
+        kind = values.get("kind", "tagger") if isinstance(values, dict) else "tagger"
+        if str(kind) not in _KINDS:
+            raise ValueError(f"there is no kind '{kind}'. Use: {', '.join(_KINDS)}.")
+        return _KINDS[kind].model_validate(values)
 
 
 def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:

@@ -14,8 +14,13 @@ from hf_srl.models.tagger.lexicon import Candidate
 from hf_srl.runtime.subwords import Subwords
 from hf_srl.text.characters import plain
 
-# Treebanks hold plain quotation marks, so typographic ones are read as those.
-_PLAIN_QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
+# Typographic marks and the Penn Treebank's escapes are read as the plain marks of web text.
+_PLAIN_MARKS = dict.fromkeys(["“", "”", "„", "«", "»", "「", "」", "``", "''"], '"') | {
+    "`": "'",
+    "/.": ".",
+    "/?": "?",
+    **dict(zip("-LRB- -RRB- -LSB- -RSB- -LCB- -RCB-".split(), "()[]{}", strict=True)),
+}
 
 
 @dataclass(slots=True)
@@ -47,10 +52,12 @@ class Processor:
 
     def windows(self, sentences: Sequence[Sentence]) -> list[list[Window]]:
         """Each sentence's windows. A sentence without words has none."""
-        words = [[plain(word).translate(_PLAIN_QUOTES) for word in s.words] for s in sentences]
+        words = [[_PLAIN_MARKS.get(word) or plain(word) for word in s.words] for s in sentences]
         return [
-            list(self._cut(sentence, self._by_word(sentence.words, split.ids, split.bounds)))
-            for sentence, split in zip(sentences, self.subwords.split(words), strict=True)
+            list(self._cut(sentence, self._by_word(read, split.ids, split.bounds)))
+            for sentence, read, split in zip(
+                sentences, words, self.subwords.split(words), strict=True
+            )
         ]
 
     def _by_word(self, words: list[str], ids: list[int], bounds: list[int]) -> list[list[int]]:

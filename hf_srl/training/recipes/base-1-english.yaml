@@ -12,10 +12,11 @@ validation:
   - dataset: hf_srl/ewt
     max_sentences: 600
 output_dir: runs/base-1-english
-epochs: 3
+epochs: 2
 batch_pieces: 448
 learning_rate: 1.5e-3
 encoder_learning_rate: 5.0e-4
 warmup: 0.04
 final_rate: 0.1
 precision: int8
+checkpoint_steps: 350
