@@ -7,6 +7,7 @@ import langcodes
 import regex
 
 from hf_srl.errors import SrlError
+from hf_srl.text.unspaced import UNSPACED
 
 # A few words are weak evidence: "Ada swam." is likelier Malay than English. These odds, against 1
 # for any other language, settle such cases and are outweighed by a clause or so of real evidence.
@@ -14,9 +15,13 @@ _PRIOR_ODDS = {"en": 100, "de": 10, "fr": 10, "es": 10, "zh": 10}
 # Varieties that the detector confuses with a language whose rules suit them, and "no language".
 _FOLDED = {"pcm": "en", "zxx": "en", "yue": "zh", "wuu": "zh", "ext": "es"}
 _SAMPLE_LENGTH = 1000
+# What it takes for one sentence to count as another language than the text around it.
+_FEWEST_WORDS, _SWITCHING_ODDS = 3, 30
 
 _ADDRESS = regex.compile(r"(?<!\S)[!-~]{0,64}?(?:://|www\.|@)[!-~]*|\p{Cf}")
 _LETTER = regex.compile(r"\p{L}")
+# Names say little about the language, so later words with a capital do not count.
+_WORD = regex.compile(rf"[{UNSPACED}]|\b(?!\p{{Lu}})\p{{L}}{{2,}}|^\W*\p{{L}}+", regex.VERSION1)
 _HAN = regex.compile(r"\p{Han}")
 _KANA_OR_HANGUL = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _ALPHABETIC_WORD = regex.compile(r"[^\W\d\p{Han}]+")
@@ -56,18 +61,35 @@ def _standard_tag(code: str) -> str | None:
 
 def detect_language(text: str) -> str:
     """The code of a text's main language. Text that gives too little evidence is English."""
-    sample = _ADDRESS.sub("", _sample(text))
-    if not _LETTER.search(sample):
-        return "en"
-    han = len(_HAN.findall(sample))
-    if han > len(_ALPHABETIC_WORD.findall(sample)) and not _KANA_OR_HANGUL.search(sample):
-        return "zh"
+    odds = _probabilities(_sample(text))
+    return normalise_language(max(odds, key=lambda lang: odds[lang] * _PRIOR_ODDS.get(lang, 1)))
+
+
+def sentence_language(sentence: str, main: str) -> str:
+    """The language of the text around a sentence, unless the sentence is clearly in another."""
+    if len(_WORD.findall(sentence)) < _FEWEST_WORDS:
+        return main
+    odds = _probabilities(sentence)
+    best = max(odds, key=odds.__getitem__)
+    is_clear = odds[best] > 0.5 and odds.get(main, 0) * _SWITCHING_ODDS < odds[best]
+    # Japanese may go a whole sentence without kana.
+    return normalise_language(best) if is_clear and (main, best) != ("ja", "zh") else main
+
+
+def _probabilities(text: str) -> dict[str, float]:
+    text = _ADDRESS.sub("", text)
+    if not _LETTER.search(text):
+        return {"en": 1.0}
+    han = len(_HAN.findall(text))
+    if han > len(_ALPHABETIC_WORD.findall(text)) and not _KANA_OR_HANGUL.search(text):
+        return {"zh": 1.0}
     # The detector knows words as they are written in running text.
-    if sample.isupper():
-        sample = sample.lower()
-    ranking = _identifier().rank(sample.encode(errors="replace"))
-    best, _ = max(ranking, key=lambda entry: entry[1] * _PRIOR_ODDS.get(entry[0], 1))
-    return normalise_language(_FOLDED.get(best, best))
+    odds = dict(
+        _identifier().rank((text.lower() if text.isupper() else text).encode(errors="replace"))
+    )
+    for variety, lang in _FOLDED.items():
+        odds[lang] += odds.pop(variety, 0)
+    return odds
 
 
 def _sample(text: str) -> str:

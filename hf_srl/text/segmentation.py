@@ -1,11 +1,12 @@
 """Building sentences from raw text, or from words that the user has split."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from hf_srl.annotation import Sentence
 from hf_srl.errors import SrlError
 from hf_srl.text.characters import PlainView, Span
-from hf_srl.text.languages import detect_language, normalise_language
+from hf_srl.text.languages import detect_language, normalise_language, sentence_language
 from hf_srl.text.sentences import find_sentences, with_final_stop
 from hf_srl.text.words import find_words
 
@@ -15,12 +16,27 @@ def segment(text: str, lang: str | None = None) -> list[Sentence]:
 
     Args:
         text: Any amount of text. Offsets index this string.
-        lang: A language code. Without one, the text's main language is detected.
+        lang: A language code. Without one, the text's main language is detected, and sentences
+            that are clearly in another get their own.
     """
-    lang = _language(text, lang)
+    main = _language(text, lang)
+    sentences = _split(text, main)
+    if lang is not None or len(sentences) < 2:
+        return sentences
+    mixed: list[Sentence] = []
+    for found, group in groupby(sentences, lambda s: sentence_language(s.text or "", main)):
+        run = list(group)
+        if found != main:
+            start, last = run[0].text_start or 0, run[-1]
+            run = _split(text[start : (last.text_start or 0) + len(last.text or "")], found, start)
+        mixed += run
+    return mixed
+
+
+def _split(text: str, lang: str, shift: int = 0) -> list[Sentence]:
     view = PlainView(text)
     sentences = find_sentences(view.text, find_words(view.text, lang), lang)
-    return [_sentence(text, view, spans, lang) for spans in sentences]
+    return [_sentence(text, view, spans, lang, shift) for spans in sentences]
 
 
 def tokenize(text: str, lang: str | None = None) -> Sentence:
@@ -72,12 +88,12 @@ def _language(text: str, lang: str | None) -> str:
     return detect_language(text) if lang is None else normalise_language(lang)
 
 
-def _sentence(text: str, view: PlainView, spans: list[Span], lang: str) -> Sentence:
+def _sentence(text: str, view: PlainView, spans: list[Span], lang: str, shift: int = 0) -> Sentence:
     offsets = [view.original_span(*span) for span in with_final_stop(view.text, spans)]
     return Sentence(
         [text[start:end] for start, end in offsets],
         lang=lang,
         text=text[offsets[0][0] : offsets[-1][1]],
-        text_start=offsets[0][0],
-        offsets=offsets,
+        text_start=offsets[0][0] + shift,
+        offsets=[(start + shift, end + shift) for start, end in offsets],
     )

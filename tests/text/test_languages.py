@@ -84,3 +84,14 @@ def test_other_languages_are_detected(lang, text):
 )
 def test_lemmas(word, lang, lemma):
     assert lemmatize(word, lang) == lemma
+
+
+def test_a_sentence_in_another_language_gets_its_own():
+    text = (
+        "The waiter came over to our table and spoke. L'addition n'est pas encore prête. "
+        "We thanked Jean-Luc de la Fontaine. Bon! 玛丽买了一本书。Then we all left the place."
+    )
+    sentences = segment(text)
+    assert [sentence.lang for sentence in sentences] == ["en", "fr", "en", "en", "zh", "en"]
+    assert [text[start:end] for start, end in sentences[1].offsets[:2]] == ["L'", "addition"]
+    assert {sentence.lang for sentence in segment(text, "en")} == {"en"}
