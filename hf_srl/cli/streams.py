@@ -19,6 +19,7 @@ from hf_srl.errors import SrlError
 from hf_srl.files import read_lines
 from hf_srl.shipped import resolve_model
 from hf_srl.text import normalise_language
+from hf_srl.text.corpus_language import with_language
 
 # A text or a corpus's sentence, with the number of its line or sentence.
 Numbered = tuple[int, str | Sentence]
@@ -131,7 +132,7 @@ def _read_inputs(args: argparse.Namespace) -> Iterator[Numbered]:
     elif (found := args.source_format or formats.detect_format(args.input)) in (None, "text"):
         lines = read_lines(args.input)
     else:
-        return enumerate(formats.read(args.input, found), 1)
+        return enumerate(with_language(formats.read(args.input, found), args.lang), 1)
     return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from hf_srl.annotation import Sentence
 from hf_srl.scoring import score
 from hf_srl.scoring.results import Score
-from hf_srl.text import detect_language, normalise_language
+from hf_srl.text.corpus_language import with_language
 
 
 @dataclass(slots=True)
@@ -36,16 +36,12 @@ def evaluate(
         scoring: Passed to ``scoring.score``.
     """
     by_language = defaultdict(list)
-    for sentence in sentences:
-        by_language[sentence.lang].append(sentence)
-    for tag, gold in by_language.items():
-        sample = " ".join(word for sentence in gold[:200] for word in sentence.words)
-        lang = normalise_language(tag) if tag else detect_language(sample)
-        given = score(gold, pipeline.label(gold, lang=lang, given_predicates=True), **scoring)
+    for sentence in with_language(sentences):
+        by_language[sentence.lang or ""].append(sentence)
+    for lang, gold in by_language.items():
+        given = score(gold, pipeline.label(gold, given_predicates=True), **scoring)
         detected = None
         if detect:
             verbs_only = all(frame.is_verb for sentence in gold for frame in sentence.frames)
-            detected = score(
-                gold, pipeline.label(gold, lang=lang, verbs_only=verbs_only), **scoring
-            )
+            detected = score(gold, pipeline.label(gold, verbs_only=verbs_only), **scoring)
         yield Evaluation(lang, len(gold), given, detected)

@@ -4,14 +4,14 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from hf_srl import formats
 from hf_srl.annotation import Sentence
 from hf_srl.errors import SrlError
 from hf_srl.files import read_lines
 from hf_srl.labels import respell, spelling_of
-from hf_srl.text import detect_language, normalise_language, tokenize
+from hf_srl.text import detect_language, tokenize
+from hf_srl.text.corpus_language import with_language
 from hf_srl.training.recipe import Corpus, Recipe
 from hf_srl.trees import add_heads, convert_heads
 
@@ -34,11 +34,8 @@ def read_corpus(corpus: Corpus, recipe: Recipe, split: str) -> list[Sentence]:
     if corpus.max_sentences and corpus.max_sentences < len(sentences):
         kept = random.Random(recipe.seed).sample(range(len(sentences)), corpus.max_sentences)
         sentences = [sentences[index] for index in sorted(kept)]
-    sample = " ".join(word for sentence in islice(sentences, 200) for word in sentence.words)
-    named = corpus.lang or all(sentence.lang for sentence in sentences)
-    detected = "" if named else detect_language(sample)
+    sentences = list(with_language(sentences, corpus.lang))
     for sentence in sentences:
-        sentence.lang = normalise_language(corpus.lang or sentence.lang or detected)
         if corpus.verbs_only:
             sentence.frames = [f for f in sentence.frames if f.is_verb is not False]
         for argument in (a for frame in sentence.frames for a in frame.arguments):
