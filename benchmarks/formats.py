@@ -32,6 +32,7 @@ JOBS = {
     "convert to jsonl": converter("jsonl"),
     "convert to conll2005": converter("conll2005"),
     "convert to conll2012": converter("conll2012"),
+    "convert to conll2009": converter("conll2009"),
     "score": lambda path: score(path, path),
 }
 

@@ -92,7 +92,7 @@ class Predictor:
     def _predict(self, sentences: Iterable[Sentence]) -> list[Record]:
         predictions = []
         for sentence in self.pipeline.label(sentences, verbs_only=self.verbs_only):
-            if any(a.start is None for frame in sentence.frames for a in frame.arguments):
+            if not sentence.has_spans:
                 raise SrlError("This model gives heads but no spans to tag. Use a span model.")
             predictions.append(to_prediction(sentence, Losses("allennlp"), self.senses))
         return predictions

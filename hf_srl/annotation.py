@@ -57,6 +57,12 @@ class Frame:
     verb_spans: list[Argument] | None = None
     source_predicate: int | None = None
 
+    def with_arguments(self, arguments: list[Argument]) -> "Frame":
+        """As ``dataclasses.replace``, but several times faster."""
+        frame = Frame(*_FRAME_VALUES(self))
+        frame.arguments = arguments
+        return frame
+
     def verb_pieces(self) -> list[Argument]:
         """The predicate as spans: ``V`` for its first run of words, ``C-V`` for later ones."""
         if self.verb_spans is not None:
@@ -140,6 +146,22 @@ class Sentence:
         """False where the file withholds the words (props, skeleton and UP 2.0 files)."""
         return any(word not in (NO_WORD, "[WORD]") for word in self.words)
 
+    @property
+    def has_spans(self) -> bool:
+        """Whether every argument has a span."""
+        return None not in [a.start for frame in self.frames for a in frame.arguments]
+
+    @property
+    def has_heads(self) -> bool:
+        """Whether every argument has a head."""
+        return None not in [a.head for frame in self.frames for a in frame.arguments]
+
+    def with_frames(self, frames: list[Frame]) -> "Sentence":
+        """As ``dataclasses.replace``, but several times faster."""
+        sentence = Sentence(*_SENTENCE_VALUES(self))
+        sentence.frames = frames
+        return sentence
+
     def span_text(self, start: int, end: int) -> str:
         """``words[start:end]`` as written, or joined by spaces where the text is unknown."""
         if self.text is None or self.offsets is None:
@@ -221,7 +243,8 @@ def _field_names(kind: type, first: tuple[str, ...] = ()) -> tuple[tuple[str, ..
     return names, attrgetter(*names)
 
 
-_FIELDS = {
+_SENTENCE_VALUES, _FRAME_VALUES = _field_names(Sentence)[1], _field_names(Frame)[1]
+_FIELDS: dict[type, tuple[tuple[str, ...], Any]] = {
     Sentence: _field_names(Sentence, ("id", "lang", "text", "text_start", "words", "offsets")),
     Frame: _field_names(Frame, ("predicate", "sense", "score")),
     **{kind: _field_names(kind) for kind in (Argument, Dropped, ExtraRow)},

@@ -21,6 +21,9 @@ def scalar(kind: type, value: Any, key: str) -> Any:
         return value
     if value is None:
         raise SrlError(f'"{key}" is missing. Give {_KIND_NAMES[kind]}.')
+    # Pandas turns a column of whole numbers into floats as soon as one of them is null.
+    if kind is int and isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
     # NumPy's numbers, as in a dataset row with a format set, become Python's.
     accepted: Any = {int: Integral, float: Real}.get(kind, kind)
     if isinstance(value, accepted) and not isinstance(value, bool):

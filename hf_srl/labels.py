@@ -1,11 +1,10 @@
 """Role labels and senses: their parts, and PropBank's two spellings (``ARG0`` and ``A0``)."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from hf_srl.annotation import Sentence
+from hf_srl.annotation import Argument, Sentence
 
 Spelling = Literal["long", "short"]
 
@@ -16,7 +15,7 @@ _PROPBANK_ROLE = re.compile(r"(?P<prefix>(?:[CR]-)*)(?P<stem>ARG|A)(?P<rest>[0-9
 _CORE = re.compile(r"A(?:RG)?[0-9A](?:-.+)?", re.IGNORECASE)
 _MODIFIER = re.compile(r"A(?:RG)?M(?:-.+)?", re.IGNORECASE)
 
-_remembered = lru_cache(maxsize=4096)
+_remembered = lru_cache(maxsize=2**14)
 
 
 @_remembered
@@ -33,11 +32,13 @@ def respell(role: str, spelling: Spelling) -> str:
 
 def respell_roles(sentence: Sentence, spelling: Spelling) -> Sentence:
     """A copy of the sentence with every argument respelled."""
-    frames = [
-        replace(f, arguments=[replace(a, role=respell(a.role, spelling)) for a in f.arguments])
-        for f in sentence.frames
-    ]
-    return replace(sentence, frames=frames)
+
+    def respelled(a: Argument) -> Argument:
+        return Argument(respell(a.role, spelling), a.start, a.end, a.head, a.score)
+
+    return sentence.with_frames(
+        [frame.with_arguments(list(map(respelled, frame.arguments))) for frame in sentence.frames]
+    )
 
 
 def spelling_of(role: str) -> Spelling | None:
@@ -80,6 +81,7 @@ def is_modifier(role: str) -> bool:
     return _MODIFIER.fullmatch(base_role(role)) is not None
 
 
+@_remembered
 def split_sense(sense: str) -> tuple[str, str | None]:
     """Parts ``give_up.07`` into ``("give_up", "07")``. A sense with no number gives ``None``."""
     lemma, _, number = sense.rpartition(".")

@@ -6,6 +6,7 @@ Under the ``content`` convention (Universal Dependencies) the noun heads *in the
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from hf_srl.annotation import Argument, Frame, HeadConvention, Sentence
 from hf_srl.errors import SrlError
@@ -36,13 +37,18 @@ class Tree:
         self.parents = list(parents)
         self.relations = relations
         self.depths = [-1] * len(parents)
-        self.children: list[list[int]] = [[] for _ in parents]
         for word in range(len(parents)):
             if self.depths[word] < 0:
                 self._measure_depth(word)
-            if (parent := self.parents[word]) >= 0:
-                self.children[parent].append(word)
         self._extents: tuple[list[int], list[int]] | None = None
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.parents]
+        for word, parent in enumerate(self.parents):
+            if parent >= 0:
+                children[parent].append(word)
+        return children
 
     def _measure_depth(self, word: int) -> None:
         parents, depths, path = self.parents, self.depths, []
@@ -63,6 +69,8 @@ class Tree:
 
     def head_of(self, start: int, end: int) -> int:
         """The highest word of a span. Of several, the first that is not punctuation."""
+        if end - start == 1:
+            return start
         depths = self.depths[start:end]
         highest = min(depths)
         first = start + depths.index(highest)
@@ -153,19 +161,23 @@ def add_heads(sentence: Sentence) -> Sentence:
     Raises:
         SrlError: A head is lacking, and so is the tree.
     """
-    if all(a.head is not None for frame in sentence.frames for a in frame.arguments):
+    if sentence.has_heads:
         return sentence
-    tree = tree_of(sentence, "finding the heads of spans")
+    headed = with_heads_from(tree_of(sentence, "finding the heads of spans"), sentence)
+    headed.head_convention = sentence.head_convention or tree_convention(sentence.relations)
+    return headed
+
+
+def with_heads_from(tree: Tree, sentence: Sentence) -> Sentence:
+    """As ``add_heads``, through a tree that is not the sentence's own."""
 
     def with_head(a: Argument) -> Argument:
         if a.head is not None or a.start is None or a.end is None:
             return a
         return Argument(a.role, a.start, a.end, tree.head_of(a.start, a.end), a.score)
 
-    return replace(
-        sentence,
-        frames=[replace(f, arguments=[with_head(a) for a in f.arguments]) for f in sentence.frames],
-        head_convention=sentence.head_convention or tree_convention(sentence.relations),
+    return sentence.with_frames(
+        [frame.with_arguments(list(map(with_head, frame.arguments))) for frame in sentence.frames]
     )
 
 
@@ -177,7 +189,7 @@ def add_spans(sentence: Sentence) -> Sentence:
     Raises:
         SrlError: A span is lacking, and so is the tree.
     """
-    if all(a.start is not None for frame in sentence.frames for a in frame.arguments):
+    if sentence.has_spans:
         return sentence
     tree = tree_of(sentence, "finding the spans of heads")
     # A phrase hangs from the word that heads it in the tree's own convention.
@@ -185,7 +197,7 @@ def add_spans(sentence: Sentence) -> Sentence:
     if own is not None and sentence.head_convention not in (own, None):
         anchored = convert_heads(sentence, own)
     pairs = zip(sentence.frames, anchored.frames, strict=True)
-    return replace(sentence, frames=[_with_spans(frame, anchors, tree) for frame, anchors in pairs])
+    return sentence.with_frames([_with_spans(frame, anchors, tree) for frame, anchors in pairs])
 
 
 def _with_spans(frame: Frame, anchors: Frame, tree: Tree) -> Frame:
@@ -201,9 +213,9 @@ def _with_spans(frame: Frame, anchors: Frame, tree: Tree) -> Frame:
             start, end = spans[anchor.head]
             if not start <= argument.head < end:
                 start, end = argument.head, argument.head + 1
-            argument = replace(argument, start=start, end=end)
+            argument = Argument(argument.role, start, end, argument.head, argument.score)
         arguments.append(argument)
-    return replace(frame, arguments=arguments)
+    return frame.with_arguments(arguments)
 
 
 def convert_heads(sentence: Sentence, convention: HeadConvention) -> Sentence:
@@ -233,7 +245,7 @@ def convert_heads(sentence: Sentence, convention: HeadConvention) -> Sentence:
         return replace(argument, head=head) if inside and argument.head != predicate else argument
 
     frames = [
-        replace(frame, arguments=[moved(a, frame.predicate) for a in frame.arguments])
+        frame.with_arguments([moved(a, frame.predicate) for a in frame.arguments])
         for frame in sentence.frames
     ]
     return replace(sentence, frames=frames, head_convention=convention)

@@ -24,7 +24,7 @@ def test_a_translation_round_trips_and_quotes_its_text():
 
 
 def test_dataset_rows_have_nulls_and_numpy_values():
-    argument = {"role": "A0", "start": None, "end": None, "head": np.int32(0)}
+    argument = {"role": "A0", "start": None, "end": None, "head": 0.0}
     frames = [{"predicate": np.int64(1), "sense": None, "arguments": [argument]}]
     row = {"id": 7, "words": np.array(["a", "b"]), "frames": frames, "source": None, "other": 1}
     expected = Sentence(["a", "b"], [Frame(1, None, [Argument("A0", head=0)])], id="7")

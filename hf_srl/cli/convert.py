@@ -1,6 +1,7 @@
 """``hf-srl convert``."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterable
 from functools import partial
@@ -71,6 +72,8 @@ def run(args: argparse.Namespace) -> None:
     if atlas is not None:
         sentences = map(atlas.convert, sentences)
     if args.output == "-":
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         format = args.output_format or "jsonl"
         notes = formats.dump(sentences, sys.stdout, format, allow_loss=args.allow_loss)
     else:

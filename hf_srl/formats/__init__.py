@@ -64,8 +64,9 @@ def parse(
             raise FormatError(
                 name,
                 number,
-                f"no corpus format starts like {brief(line)}. Give a file in one of these formats: "
-                f"{', '.join(FORMATS)}. Plain text can be labelled with hf-srl label.",
+                f"no corpus format starts like {brief(line)}. Give JSON Lines, or one word a line "
+                "with unquoted cells parted by tabs or spaces (hf-srl convert --help lists the "
+                "formats). Plain text can be labelled with hf-srl label.",
             )
     return iter(())
 

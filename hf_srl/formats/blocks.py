@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 NUMERALS = [str(number) for number in range(limits.MAX_WORDS_PER_SENTENCE + 2)]
 
 _SPACES = re.compile(r"[ \t]+")
-_EXTRA_ROW_ID = re.compile(r"\d+[-.]\d+")
+_EXTRA_ROW_ID = re.compile(r"\d+[-.][1-9]\d*")
 _LOOK_AHEAD = 500
 
 
@@ -28,9 +28,11 @@ class Layout:
     """The fixed columns of a format, and how its lines are told apart.
 
     Attributes:
+        columns: The names of the fixed columns, with optional ones in square brackets.
         number_column: The column that numbers the words. With one, blank lines do not matter.
         first_numbers: What the first word of a sentence may be numbered.
         tabs: Cells are parted by tabs and may hold spaces. Otherwise any white space parts them.
+        words_second: The second column holds the words, so it has no empty cell.
         opens_sentence: Recognises a first word in a format that does not number its words.
     """
 
@@ -40,11 +42,12 @@ class Layout:
     first_numbers: tuple[str, ...] = ("1",)
     tabs: bool = True
     comments: bool = True
+    words_second: bool = True
     opens_sentence: Callable[[list[str]], bool] | None = None
 
     @property
     def width(self) -> int:
-        return self.columns.count(" ") + 1
+        return self.columns.count(" ") + 1 - self.columns.count("[")
 
     def expected(self) -> str:
         return f"{self.title} expects the columns {self.columns}"
@@ -72,6 +75,10 @@ class Block:
             columns = list(zip(*self._evened_rows(), strict=True))
         if len(columns) < self.layout.width:
             raise self.error(0, _too_narrow(self.rows[0], self.layout))
+        if self.layout.words_second and "" in columns[1]:
+            raise self.error(
+                columns[1].index(""), "the word's cell is empty. Write the word, or _."
+            )
         return columns
 
     def _evened_rows(self) -> list[list[str]]:
@@ -171,6 +178,9 @@ def read_blocks(lines: Iterable[str], path: StrPath, layout: Layout) -> Iterator
                 next_number = _first_number(block, cells, line_number, next_number)
             if rows:
                 yield block
+            elif block.extra_rows:
+                cause = "a multiword token or empty node above belongs to no sentence. Remove it."
+                raise FormatError(path, line_number, cause)
             block, upcoming = upcoming, Block(path, layout)
             rows, line_numbers, characters = block.rows, block.line_numbers, len(line)
         elif len(rows) == limits.MAX_WORDS_PER_SENTENCE:
@@ -180,6 +190,9 @@ def read_blocks(lines: Iterable[str], path: StrPath, layout: Layout) -> Iterator
         if number_column is not None:
             next_number += 1
         after_gap = False
+    if upcoming.extra_rows or (block.extra_rows and not rows):
+        cause = "the file ends before the words of a multiword token. Check that it is whole."
+        raise FormatError(path, line_number, cause)
     if rows:
         block.comments += upcoming.comments
         yield block

@@ -28,10 +28,11 @@ def _opens_parse(cells: list[str]) -> bool:
 
 _LAYOUT = Layout(
     "CoNLL-2005",
-    "[WORD,POS,PARSE,ENTITY,SENSE]TARGET",
+    "[WORD] [POS] [PARSE] [ENTITY] [SENSE] TARGET",
     number_column=None,
     tabs=False,
     comments=False,
+    words_second=False,
     opens_sentence=_opens_parse,
 )
 

@@ -1,7 +1,7 @@
 """Content-word dependencies from the Penn Treebank parse column of the span formats."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
 
 from hf_srl.annotation import Sentence
 
@@ -38,9 +38,8 @@ _RULES = {
 }
 
 
-class _Node(NamedTuple):
-    label: str
-    head: int
+# A phrase or word is its label and its head word.
+_Node = tuple[str, int]
 
 
 def dependencies(sentence: Sentence) -> list[int] | None:
@@ -51,36 +50,48 @@ def dependencies(sentence: Sentence) -> list[int] | None:
     parents = [-1] * len(parse)
     unclosed: list[tuple[str, list[_Node]]] = [("", [])]
     for word, (cell, tag) in enumerate(zip(parse, sentence.xpos, strict=True)):
-        unclosed += [(label.partition("-")[0], []) for label in _OPENING.findall(cell)]
-        unclosed[-1][1].append(_Node(tag, word))
-        for _ in range(cell.count(")")):
-            if len(unclosed) == 1:
-                return None
+        openings, closings = _read_cell(cell)
+        for label in openings:
+            unclosed.append((label, []))
+        unclosed[-1][1].append((tag, word))
+        if closings >= len(unclosed):
+            return None
+        for _ in range(closings):
             label, children = unclosed.pop()
-            head = _head_child(label, children, sentence.words).head
-            for child in children:
-                if child.head != head:
-                    parents[child.head] = head
-            unclosed[-1][1].append(_Node(label, head))
+            head = children[0][1]
+            if len(children) > 1:
+                head = _head_word(label, children, sentence.words)
+                for _, child in children:
+                    parents[child] = head
+                parents[head] = -1
+            unclosed[-1][1].append((label, head))
     return parents if len(unclosed) == 1 else None
 
 
-def _head_child(label: str, children: list[_Node], words: list[str]) -> _Node:
+@lru_cache(maxsize=2**14)
+def _read_cell(cell: str) -> tuple[list[str], int]:
+    return [label.partition("-")[0] for label in _OPENING.findall(cell)], cell.count(")")
+
+
+def _head_word(label: str, children: list[_Node], words: list[str]) -> int:
+    labels, heads = zip(*children, strict=True)
+    index = _head_index(label, labels)
+    if label == "VP" and labels[index] in _VERBS and words[heads[index]].lower() in _BE:
+        # A copula hangs from its complement.
+        index = next((i for i, child in enumerate(labels) if child in _COMPLEMENTS[:-1]), index)
+    return heads[index]
+
+
+@lru_cache(maxsize=2**14)
+def _head_index(label: str, children: tuple[str, ...]) -> int:
     # The first conjunct heads a coordination.
-    joins = [i for i, child in enumerate(children) if i and child.label in ("CC", "CONJP", ",")]
+    joins = [i for i, child in enumerate(children) if i and child in ("CC", "CONJP", ",")]
     if joins and label not in (*_CLAUSES, "VP", "PP"):
         children = children[: joins[0]]
-    for end, labels in _RULES.get(label, ()):
-        if members := [child for child in children if child.label in labels]:
-            head = members[end]
-            if head.label in _VERBS and label == "VP" and words[head.head].lower() in _BE:
-                return next((c for c in children if c.label in _COMPLEMENTS[:-1]), head)
-            if head.label == "NNP":
-                return _start_of_name(children, head)
-            return head
-    return next((child for child in children if child.label not in _PUNCTUATION), children[0])
-
-
-def _start_of_name(children: list[_Node], last: _Node) -> _Node:
     # Without a determiner, a run of proper nouns is mostly a person, whose first word is the head.
-    return children[0] if all(child.label == "NNP" for child in children) else last
+    if set(children) == {"NNP"}:
+        return 0
+    for end, labels in _RULES.get(label, ()):
+        if members := [i for i, child in enumerate(children) if child in labels]:
+            return members[end]
+    return next((i for i, child in enumerate(children) if child not in _PUNCTUATION), 0)

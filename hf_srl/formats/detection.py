@@ -92,7 +92,12 @@ def _numbered(width: int, head_column: int) -> Callable[[list[str]], bool]:
 
 
 def _is_ontonotes(cells: list[str]) -> bool:
-    return len(cells) >= 8 and cells[1].isdigit() and cells[2].isdigit() and "*" in cells[5]
+    return (
+        len(cells) >= 8
+        and cells[1].isdigit()
+        and cells[2].isdigit()
+        and ("*" in cells[5] or cells[5] == "-")
+    )
 
 
 def _is_conll2005(cells: list[str]) -> bool:

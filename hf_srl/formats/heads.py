@@ -77,7 +77,7 @@ def with_heads(
     writes_tree: bool = True,
 ) -> Sentence:
     """The sentence with a head for every argument, in the convention that readers will assume."""
-    if any(a.head is None for frame in sentence.frames for a in frame.arguments):
+    if not sentence.has_heads:
         sentence = _derive_heads(sentence, losses)
     implied = implied_convention(sentence, default) if writes_tree else default
     if sentence.head_convention in (implied, None):
@@ -95,8 +95,9 @@ def _derive_heads(sentence: Sentence, losses: Losses) -> Sentence:
         return trees.add_heads(sentence)
     if (parents := constituents.dependencies(sentence)) is not None:
         losses.note("Heads were derived from spans by head rules on the phrase-structure trees.")
-        frames = trees.add_heads(replace(sentence, parents=parents)).frames
-        return replace(sentence, frames=frames, head_convention="content")
+        headed = trees.with_heads_from(trees.Tree(parents), sentence)
+        headed.head_convention = "content"
+        return headed
     frames = []
     for frame in sentence.frames:
         arguments = []
@@ -110,8 +111,8 @@ def _derive_heads(sentence: Sentence, losses: Losses) -> Sentence:
                     "an argument that has a span but no head",
                     "Heads need trees: add them with --treebank FILE.conllu",
                 )
-        frames.append(replace(frame, arguments=arguments))
-    return replace(sentence, frames=frames)
+        frames.append(frame.with_arguments(arguments))
+    return sentence.with_frames(frames)
 
 
 def predicate_rows(block: Block, senses: Column, argument_columns: int) -> list[int]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
 from operator import attrgetter
 from reprlib import repr as brief
 from typing import Any
@@ -18,18 +17,16 @@ _PLAIN_ROLE = re.compile(r"[^\0\s()*|]+")
 
 def _in_frames(name: str) -> Callable[[Sentence], bool]:
     value = attrgetter(name)
-    return lambda sentence: any(value(frame) is not None for frame in sentence.frames)
-
-
-def _in_arguments(name: str) -> Callable[[Sentence], bool]:
-    value = attrgetter(name)
-    return lambda s: any(value(a) is not None for frame in s.frames for a in frame.arguments)
+    return lambda sentence: any(map(value, sentence.frames))
 
 
 # Each layer's name among the fields of a record, its name for users, and its test.
 _LAYERS: dict[str, tuple[str, Callable[[Sentence], Any]]] = {
-    "spans": ("argument spans", _in_arguments("start")),
-    "heads": ("argument heads", _in_arguments("head")),
+    "spans": (
+        "argument spans",
+        lambda s: {a.start for f in s.frames for a in f.arguments} - {None},
+    ),
+    "heads": ("argument heads", lambda s: {a.head for f in s.frames for a in f.arguments} - {None}),
     "sense": ("senses", _in_frames("sense")),
     "predicate_words": ("the further words of predicates", _in_frames("predicate_words")),
     "frame_file": ("frame file names", _in_frames("frame_file")),
@@ -71,6 +68,7 @@ class Losses:
         self._left_out: dict[str, None] = {}
         self._changes: dict[str, None] = {}
         self._lost_labels: dict[str, int] = {}
+        self._plain_roles: set[str] = set()
         self._number, self._id = 0, ""
         self._kept: Collection[str] = ()
         self._unkept: list[tuple[str, Callable[[Sentence], Any]]] = []
@@ -84,9 +82,10 @@ class Losses:
         """Turns to the next sentence, and notes its layers that the writer does not hold."""
         self._number += 1
         self._id = f" ({sentence.id})" if sentence.id else ""
-        for title, present in self._unkept:
-            if title not in self._left_out and present(sentence):
-                self._left_out[title] = None
+        for layer in self._unkept:
+            if layer[1](sentence):
+                self._left_out[layer[0]] = None
+                self._unkept = [other for other in self._unkept if other is not layer]
         for name in sentence.columns or ():
             if name not in self._kept:
                 self._left_out[f"the {name} column"] = None
@@ -134,15 +133,20 @@ class Losses:
         return self.cells(sentence.words, len(sentence.words), unknown, tabs)
 
     def role(self, role: str) -> str:
-        if not _is_plain(role):
+        if role in self._plain_roles:
+            return role
+        if role in ("_", "-") or not _PLAIN_ROLE.fullmatch(role):
             raise SrlError(
                 f"Sentence {self._number}{self._id}: the role {brief(role)} cannot be written in "
                 f"{self.format}. Rename it, without spaces or any of ( ) * |."
             )
+        self._plain_roles.add(role)
         return role
 
     def frames(self, sentence: Sentence) -> list[Frame]:
         """The frames from left to right, one to a word, as column formats need them."""
+        if len(sentence.frames) < 2:
+            return sentence.frames
         by_word: dict[int, Frame] = {}
         for frame in sentence.frames:
             if frame.predicate in by_word:
@@ -171,8 +175,3 @@ def lemma_of(sentence: Sentence, frame: Frame) -> str:
         if name and name.strip() not in ("", "_", "-") and "*" not in name:
             return name
     return "unknown"
-
-
-@lru_cache(maxsize=4096)
-def _is_plain(role: str) -> bool:
-    return role not in ("_", "-") and _PLAIN_ROLE.fullmatch(role) is not None

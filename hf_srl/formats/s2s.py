@@ -143,7 +143,7 @@ def _read_predicate(entry: Any) -> tuple[int, str | None, str | None]:
 def write(sentences: Iterable[Sentence], losses: Losses) -> Iterator[str]:
     """Writes spans or, if the first sentences have none, heads. A translation is cross-lingual."""
     first, sentences = look_ahead(sentences)
-    heads = any(a.start is None for s in first for frame in s.frames for a in frame.arguments)
+    heads = not all(sentence.has_spans for sentence in first)
     kind = "heads" if heads else "spans"
     losses.keep(f"words lang sense predicate_words source {kind} {_TAG_COLUMN}")
     for sentence in sentences:
@@ -153,8 +153,9 @@ def write(sentences: Iterable[Sentence], losses: Losses) -> Iterator[str]:
         else:
             sentence = with_spans(sentence, losses)
         frames = [_as_spans(frame) if heads else frame for frame in losses.frames(sentence)]
-        origins = _origins(sentence, frames, losses)
-        for frame, origin in list(zip(frames, origins, strict=True)) or [(None, None)]:
+        lines: list[tuple[Frame | None, Frame | None]]
+        lines = list(zip(frames, _origins(sentence, frames, losses), strict=True)) or [(None, None)]
+        for frame, origin in lines:
             if sentence.source is None:
                 line = _monolingual_line(sentence, frame, losses)
             else:

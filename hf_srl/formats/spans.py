@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from reprlib import repr as brief
 
@@ -20,8 +19,12 @@ _BRACKET_CELL = re.compile(r"((?:\([^\s()*]+)*)\*((?:[^\s()*]*\))*)")
 
 def frame_from_spans(predicate: int, spans: list[Argument]) -> Frame:
     """A frame whose ``V`` and ``C-V`` spans became its predicate, and the rest its arguments."""
-    frame = Frame(predicate, None, [span for span in spans if span.role not in VERB_ROLES])
-    verbs = [span for span in spans if span.role in VERB_ROLES]
+    frame, verbs = Frame(predicate, None, []), []
+    for span in spans:
+        if span.role in VERB_ROLES:
+            verbs.append(span)
+        else:
+            frame.arguments.append(span)
     if len(verbs) == 1:
         verb = verbs[0]
         if verb.start == predicate and verb.end == predicate + 1 and verb.role == "V":
@@ -35,7 +38,7 @@ def frame_from_spans(predicate: int, spans: list[Argument]) -> Frame:
 
 def with_spans(sentence: Sentence, losses: Losses) -> Sentence:
     """The sentence with a span for every argument, through its tree where need be."""
-    if all(a.start is not None for frame in sentence.frames for a in frame.arguments):
+    if sentence.has_spans:
         return sentence
     if sentence.parents is not None:
         losses.note("Spans were derived from heads through the dependency trees.")
@@ -44,11 +47,9 @@ def with_spans(sentence: Sentence, losses: Losses) -> Sentence:
         "arguments that have a head but no span",
         "Their spans need dependency trees: add them with --treebank FILE.conllu",
     )
-    frames = [
-        replace(frame, arguments=[a for a in frame.arguments if a.start is not None])
-        for frame in sentence.frames
-    ]
-    return replace(sentence, frames=frames)
+    return sentence.with_frames(
+        [f.with_arguments([a for a in f.arguments if a.start is not None]) for f in sentence.frames]
+    )
 
 
 def spans_of(arguments: Sequence[Argument]) -> list[Span]:
@@ -59,6 +60,13 @@ def spans_of(arguments: Sequence[Argument]) -> list[Span]:
 
 def nest(spans: list[Span]) -> tuple[list[Span], list[Span]]:
     """The spans in the order that their brackets open, and those that cross an earlier one."""
+    ordered, reached = sorted(spans), 0
+    for start, end, _ in ordered:
+        if start < reached:
+            break
+        reached = end
+    else:
+        return ordered, []
     nested: list[Span] = []
     crossing: list[Span] = []
     open_ends: list[int] = []
@@ -89,22 +97,26 @@ def read_brackets(block: Block, column: Column, predicate: int) -> Frame:
     for row, cell in enumerate(column):
         if cell == "*":
             continue
+        if cell == "*)" and unclosed:
+            unclosed.pop().end = row + 1
+            continue
         parsed = _bracket_cell(cell)
         if parsed is None:
             raise block.error(
                 row, f"{brief(cell)} is no argument cell. Write (A0*, *, *) or (A0*) there."
             )
-        for role in parsed[0]:
+        roles, closings = parsed
+        for role in roles:
             span = Argument(role, row)
             spans.append(span)
             unclosed.append(span)
-        if closings := parsed[1]:
-            if closings > len(unclosed):
+        while closings:
+            if not unclosed:
                 raise block.error(
                     row, f"{brief(cell)} closes a span that was not opened. Open it or remove ')'."
                 )
-            for _ in range(closings):
-                unclosed.pop().end = row + 1
+            unclosed.pop().end = row + 1
+            closings -= 1
     if unclosed:
         raise block.error(
             unclosed[0].start or 0,
@@ -115,7 +127,12 @@ def read_brackets(block: Block, column: Column, predicate: int) -> Frame:
 
 
 def write_brackets(frame: Frame, size: int, losses: Losses) -> list[str]:
-    nested, crossing = nest(spans_of([*frame.arguments, *frame.verb_pieces()]))
+    spans = spans_of(frame.arguments)
+    if frame.predicate_words is None and frame.verb_spans is None:
+        spans.append((frame.predicate, frame.predicate + 1, "V"))
+    else:
+        spans += spans_of(frame.verb_pieces())
+    nested, crossing = nest(spans)
     for _ in crossing:
         losses.lose("a span that crosses another")
     cells = ["*"] * size

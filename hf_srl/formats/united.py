@@ -132,7 +132,7 @@ def write(sentences: Iterable[Sentence], losses: Losses) -> Iterator[str]:
     first, sentences = look_ahead(sentences)
     if first and all(_PAPER_ID.fullmatch(sentence.id or "") for sentence in first):
         return write_paper(sentences, losses)
-    if any(a.start is None for s in first for frame in s.frames for a in frame.arguments):
+    if not all(sentence.has_spans for sentence in first):
         return write_dependency(sentences, losses)
     synsets = any("synset" in (sentence.columns or ()) for sentence in first)
     return write_span(sentences, losses, synsets)

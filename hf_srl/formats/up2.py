@@ -21,7 +21,7 @@ from hf_srl.formats.blocks import (
 from hf_srl.formats.losses import Losses
 from hf_srl.formats.spans import spans_of
 
-_LAYOUT = Layout("UP 2.0", "ID PRED ARGHEADS")
+_LAYOUT = Layout("UP 2.0", "ID PRED ARGHEADS [ARGSPANS]", words_second=False)
 _SYNTAX = conllu.COLUMNS.split()
 _ROLES = ["PRED", "ARGHEADS", "ARGSPANS"]
 _HEAD = re.compile(r"(.+):(\d{1,9})")
@@ -163,12 +163,7 @@ def write(sentences: Iterable[Sentence], losses: Losses) -> Iterator[str]:
     yield f"# global.columns = {' '.join(header)}\n"
     for sentence in sentences:
         losses.begin(sentence)
-        arguments = [argument for frame in sentence.frames for argument in frame.arguments]
-        if (
-            "ARGSPANS" not in names
-            or sentence.parents
-            or all(a.head is not None for a in arguments)
-        ):
+        if "ARGSPANS" not in names or sentence.parents or sentence.has_heads:
             sentence = heads.with_heads(sentence, losses, "content")
         roles = _role_columns(sentence, losses, keeps_slips)
         table: dict[str, Column] = dict(zip(_ROLES, roles, strict=True))

@@ -163,6 +163,8 @@ def test_s2s_lines_join_into_sentences(files, read_text):
         ("props", "\n\n-\n-\n", "\n-\n-\n", 5, "missing blank line"),
         ("conll2009", "2\t2\tOBJ", "9\t2\tOBJ", 3, "HEAD is '9'"),
         ("conll2009", "1\tOtters", "My corpus\n1\tOtters", 1, "expects the columns ID FORM"),
+        ("conll2009", "2\tneed", "2\t", 2, "cell is empty"),
+        ("conll2009", "2\tneed", "2.0\tneed", 2, "word number 2"),
         ("up1", "Y\tswim.01", "Y\t_", 3, "0 predicate"),
         ("up2", "A0:1-1", "A0:1-9", 6, "from 1 to 5"),
         ("up2", "A0:1|", "A0:|", 6, "like A0:1"),
