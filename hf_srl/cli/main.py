@@ -26,6 +26,7 @@ COMMANDS = {
     "data": "Prepare a corpus as a Parquet dataset",
     "train": "Train a model from a recipe",
     "grid": "Train and score the grid of the UNITED-SRL paper",
+    "push": "Upload a trained model and its card to the Hub",
     "download": "Fetch all that the pipelines need, for offline use",
 }
 

@@ -31,7 +31,7 @@ class CorpusInfo:
     title: str
     summary: str = ""
     credit: str = ""
-    licence: str = "Not stated"
+    licence: str = "Not stated."
     licence_id: str = "unknown"
     restricted: bool = False
     files: str = ""

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from filelock import FileLock
 
 from hf_srl.annotation import Sentence
 from hf_srl.corpora.cards import CARD_NAME, Card, StoredSplit, read_card
@@ -18,7 +17,7 @@ from hf_srl.corpora.corpus import CorpusInfo, Split
 from hf_srl.corpora.schema import FORMAT_VERSION, ROWS_PER_TABLE, SCHEMA, to_tables
 from hf_srl.errors import SrlError
 from hf_srl.files import StrPath, atomic_output
-from hf_srl.home import cache_root
+from hf_srl.home import cache_root, lock_for
 
 Configs = Mapping[str, Mapping[str, Iterable[Sentence]]]
 
@@ -131,9 +130,7 @@ def _write(sentences: Iterable[Sentence], folder: Path, config: str, split: str)
 
 def _install(new: Card, draft: Path, target: Path, location: str | None) -> Card:
     """Moves files into place. Replacing the card, which comes last, is what makes them count."""
-    locks = cache_root() / "locks"
-    locks.mkdir(parents=True, exist_ok=True)
-    with FileLock(locks / hashlib.sha256(bytes(target)).hexdigest()):
+    with lock_for(target):
         card, replaced = merge_cards(new, target / CARD_NAME, target)
         if card.info.restricted:
             _hide_from_git(target, [f"/{CARD_NAME}", *(f"/{c}/*.parquet" for c in card.configs)])
