@@ -27,6 +27,13 @@ class Learner(Protocol):
 def create_learner(
     recipe: Recipe, train: list[list[Sentence]], validation: list[list[Sentence]]
 ) -> Learner:
-    from hf_srl.training.tagger import TaggerLearner
+    settings = recipe.model
+    if settings.kind == "tagger":
+        from hf_srl.training.tagger import TaggerLearner
 
-    return TaggerLearner(recipe.model, train, validation)
+        return TaggerLearner(settings, train, validation)
+    from hf_srl.training.seq2seq import CopyLearner, JointLearner
+
+    if settings.kind == "joint":
+        return JointLearner(settings, train, validation)
+    return CopyLearner(settings, train, validation)

@@ -1,0 +1,145 @@
+"""Between tasks and a pretrained translator's subwords.
+
+The translator reads and writes running text, as it was trained to. A bracket is one more id between
+two subwords, and its place is the number of characters before it, spaces aside.
+"""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+from hf_srl.annotation import Sentence
+from hf_srl.models.seq2seq.constraints import BalancedBrackets, FreeDecoding
+from hf_srl.models.seq2seq.joint import JointTranslator
+from hf_srl.models.seq2seq.tasks import Task, Written, bracketed
+from hf_srl.models.seq2seq.writer import Writer, padded
+from hf_srl.text import tokenize
+from hf_srl.text.characters import plain
+
+Spans = list[tuple[int, int, str]]
+# Treebanks and many translators' vocabularies have only the plain marks.
+_PLAIN_QUOTES = str.maketrans("“”‘", '""\'')
+
+
+class JointWriter(Writer):
+    def __init__(self, model: JointTranslator) -> None:
+        super().__init__(model, model.bracket_ids)
+        self.tokenizer = model.tokenizer
+        self.longest = getattr(model.translator.config, "max_position_embeddings", 512) - 2
+
+    def _decode(self, ids: Sequence[int]) -> str:
+        return self.tokenizer.decode(ids, clean_up_tokenization_spaces=False)
+
+    def _encode(self, sentence: Sentence, spans: Spans) -> list[int]:
+        """A sentence's subwords, with brackets around spans that are in order and do not overlap."""
+        text = sentence.span_text(0, len(sentence.words))
+        if _size(text) != _size("".join(sentence.words)):
+            # A treebank's words need not spell its text: "zum" is "zu dem".
+            text = " ".join(sentence.words)
+        pieces = self.tokenizer(
+            " ".join(plain(text).translate(_PLAIN_QUOTES).split()),
+            add_special_tokens=False,
+            split_special_tokens=True,
+            verbose=False,
+        )["input_ids"]
+        starts = list(accumulate(map(_size, sentence.words), initial=0))
+        unknown = self.tokenizer.unk_token or ""
+
+        def pieces_before(word: int) -> int:
+            def size(count: int) -> int:
+                text = self._decode(pieces[:count])
+                return _size(text.replace(unknown, "?") if unknown else text)
+
+            return bisect_left(range(len(pieces)), starts[word], key=size)
+
+        ids: list[int] = []
+        done = 0
+        for start, end, role in spans:
+            first, last = pieces_before(start), pieces_before(end)
+            # A word inside a subword, as "n't" may be, has no subword of its own to bracket.
+            if first < last:
+                label = self.brackets.closing[self.config.roles.index(role)]
+                ids += [*pieces[done:first], self.brackets.opening, *pieces[first:last], label]
+                done = last
+        return ids + pieces[done:]
+
+    def _source_ids(self, task: Task) -> list[int]:
+        marked = [] if task.predicate is None else [(task.predicate, task.predicate + 1, "V")]
+        prefix = self.config.source_prefixes[task.tgt_lang]
+        return [*prefix, *self._encode(task.source, marked), *self.config.source_suffix]
+
+    def inputs(self, tasks: Sequence[Task]) -> dict[str, Tensor]:
+        return self._padded([self._source_ids(task) for task in tasks])
+
+    def _padded(self, rows: list[list[int]]) -> dict[str, Tensor]:
+        return {
+            "input_ids": padded(rows, self.tokenizer.pad_token_id),
+            "attention_mask": padded([[1] * len(row) for row in rows], 0),
+        }
+
+    def target_ids(self, task: Task) -> list[int] | None:
+        assert task.target is not None
+        ids = self._encode(task.target, task.flat_spans(self.config.spans))
+        if self.tokenizer.unk_token_id in ids:
+            return None
+        return [*self.config.target_prefixes[task.tgt_lang], *ids, self.brackets.end]
+
+    def _write_batch(self, tasks: list[Task], num_beams: int, constrained: bool) -> list[Written]:
+        sources = [self._source_ids(task) for task in tasks]
+        fitting = [index for index, row in enumerate(sources) if len(row) <= self.longest]
+        written = [Written([], "", complete=False)] * len(tasks)
+        if not fitting:
+            return written
+        start = self.model.translator.generation_config.decoder_start_token_id
+        prefixes = [[start, *self.config.target_prefixes[tasks[i].tgt_lang]] for i in fitting]
+        limits = [min(3 * len(sources[index]) + 16, self.longest) for index in fitting]
+        rule = FreeDecoding(self.brackets, torch.tensor(limits))
+        if constrained:
+            labelled = torch.tensor([tasks[index].predicate is not None for index in fitting])
+            rule = BalancedBrackets(self.brackets, torch.tensor(limits), labelled)
+        inputs = self._padded([sources[index] for index in fitting])
+        inputs["decoder_input_ids"] = torch.tensor(prefixes)
+        rows = self._generate(inputs, rule, max(limits), num_beams)
+        for index, ids, limit in zip(fitting, rows, limits, strict=True):
+            text, tokens = self.read(ids[len(prefixes[0]) - 1 :], tasks[index].tgt_lang)
+            written[index] = Written(tokens, text, complete=len(ids) < limit - 1)
+        return written
+
+    def read(self, ids: Sequence[int], lang: str | None) -> tuple[str, list[str]]:
+        """The text that the ids spell, and its words with brackets. Stray brackets are left out."""
+        pieces: list[int] = []
+        marked: Spans = []
+        opened = None
+        for token_id in ids:
+            if token_id == self.brackets.opening:
+                opened = _size(self._decode(pieces))
+            elif token_id not in self.brackets.closing:
+                pieces.append(token_id)
+            elif opened is not None:
+                role = self.config.roles[self.brackets.closing.index(token_id)]
+                marked.append((opened, _size(self._decode(pieces)), role))
+                opened = None
+        sentence = tokenize(" ".join(self._decode(pieces).split()), lang)
+        return sentence.text or "", bracketed(sentence.words, _on_words(marked, sentence.words))
+
+
+def _size(text: str) -> int:
+    """How many characters a tokenizer keeps of a text, spaces aside."""
+    return len("".join(unicodedata.normalize("NFKC", plain(text)).split()))
+
+
+def _on_words(marked: Spans, words: list[str]) -> Spans:
+    """Widens stretches of characters to whole words. The predicate has first claim on a word."""
+    ends = list(accumulate(map(_size, words)))
+    taken: set[int] = set()
+    spans = []
+    for start, end, role in sorted(marked, key=lambda span: span[2] != "V"):
+        touched = range(bisect_right(ends, start), min(bisect_left(ends, end) + 1, len(words)))
+        if start < end and (free := [word for word in touched if word not in taken]):
+            spans.append((free[0], free[-1] + 1, role))
+            taken.update(free)
+    return spans
