@@ -43,7 +43,8 @@ def bars(categories: Sequence[str], panels: Mapping[str, Series], unit: str = "%
     """Horizontal bars: a panel for each measure, a row for each category, a colour a series."""
     with _style():
         count = max(map(len, panels.values()))
-        figure = _figure(_WIDTH, 1.1 + len(categories) * (0.1 + 0.11 * count))
+        width = 1.5 + len(panels) * max(1.5, 0.09 * max(map(len, _labels(list(panels)))))
+        figure = _figure(max(_WIDTH, width), 1.1 + len(categories) * (0.1 + 0.11 * count))
         all_axes = figure.subplots(1, len(panels), sharey=True, sharex=True, squeeze=False)[0]
         rows = np.arange(len(categories))
         for axes, (title, series) in zip(all_axes, panels.items(), strict=True):
@@ -52,7 +53,8 @@ def bars(categories: Sequence[str], panels: Mapping[str, Series], unit: str = "%
                 drawn = axes.barh(rows + offset, [v or 0 for v in values], 0.8 / count)
                 texts = ["" if v is None else f"{v:.1f}" for v in values]
                 axes.bar_label(drawn, texts, padding=2, fontsize=7)
-            axes.set(title=title, xlabel=unit, ylim=(max(len(categories), 1) - 0.5, -0.5))
+            axes.set_title(_labels([title])[0])
+            axes.set(xlabel=unit, ylim=(max(len(categories), 1) - 0.5, -0.5))
             axes.set_yticks(rows, _labels(categories))
             axes.margins(x=0.12)
             axes.grid(axis="x")
@@ -106,10 +108,11 @@ def heat_map(
         axes.set_yticks(range(len(rows)), _labels(rows))
         axes.set(ylabel=axis_names[0], xlabel=axis_names[1])
         axes.spines[:].set(visible=True, color="#d9dde5")
+        dark = np.asarray(image.norm(values)) > 0.55
         for row, line in enumerate(texts or ()):
             for column, text in enumerate(line):
                 if text:
-                    colour = "white" if image.norm(values[row, column]) > 0.55 else "#1f2430"
+                    colour = "white" if dark[row, column] else "#1f2430"
                     axes.text(column, row, text, ha="center", va="center", color=colour, size=8)
         for row, column in outlined:
             corner = column - 0.5, row - 0.5

@@ -103,7 +103,8 @@ class Marker:
         )
 
     def _around(self, marks: Sequence[tuple[int, int, str]], start: int, end: int) -> str:
-        parts, at = [], start
+        parts: list[str] = []
+        at = start
         for first, last, markup in marks:
             if at < first:
                 parts += self.gaps[at], self._stretch(at, first)

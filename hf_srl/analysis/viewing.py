@@ -71,7 +71,8 @@ def _flattened(items: Viewable) -> Iterator[Sentence]:
     else:
         for item in items:
             # A pipeline gives a list of records for each of several inputs.
-            yield from sentences_of(item if isinstance(item, list) else [item])
+            records: list[Any] = item if isinstance(item, list) else [item]
+            yield from map(as_sentence, records)
 
 
 def row(*cells: str) -> str:

@@ -39,6 +39,11 @@ class Spellings(dict[str, str]):
         return orphans | written
 
 
+def without_verbs(arguments: Iterable[Argument]) -> list[Argument]:
+    """Some records and CoNLL-2009 files mark the predicate itself among its arguments."""
+    return [argument for argument in arguments if argument.role not in labels.VERB_ROLES]
+
+
 def joined_spans(arguments: Iterable[Argument], spellings: Spellings) -> list[Item]:
     """Joins each ``C-X`` to the nearest ``X`` on its left. With none there, it becomes ``X``."""
     items: list[Item] = []
@@ -142,12 +147,12 @@ class Tally:
 
     def items(self, arguments: list[Argument], spellings: Spellings) -> list[Item]:
         if self.unit == "heads":
-            return [(spellings[a.role], a.head) for a in arguments]
+            return [(spellings[a.role], a.head) for a in without_verbs(arguments)]
         items = []
         for argument in arguments:
             role = spellings[argument.role]
-            if role[:2] == "C-":
-                return joined_spans(arguments, spellings)
+            if role[:2] == "C-" or role == "V":
+                return joined_spans(without_verbs(arguments), spellings)
             items.append((role, argument.start, argument.end))
         return items
 

@@ -2,7 +2,7 @@
 
 from hf_srl.annotation import Argument
 from hf_srl.scoring.results import Score, percent
-from hf_srl.scoring.tally import Item, Spellings, Tally
+from hf_srl.scoring.tally import Item, Spellings, Tally, without_verbs
 
 
 class UnitedTally(Tally):
@@ -11,7 +11,7 @@ class UnitedTally(Tally):
     def items(self, arguments: list[Argument], spellings: Spellings) -> list[Item]:
         if self.unit == "heads":
             return super().items(arguments, spellings)
-        return [(spellings[a.role], a.start, a.end) for a in arguments]
+        return [(spellings[a.role], a.start, a.end) for a in without_verbs(arguments)]
 
     def sense_accuracy(self) -> float:
         return percent(self.right_senses, self.gold_senses)

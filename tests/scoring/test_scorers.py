@@ -75,6 +75,15 @@ def test_extra_predicates_cost_precision_unless_gold_is_partial_or_they_are_waiv
         assert waived.uncounted == {"extra predicates": 1}
 
 
+@pytest.mark.parametrize(
+    ("scorer", "unit"),
+    [("default", "spans"), ("default", "heads"), ("conll2005", None), ("united", "spans")],
+)
+def test_a_verb_listed_among_the_arguments_is_not_one(scorer, unit):
+    system = corpus(frame(("ARG0", 1), ("V", 2), ("C-V", 3)))
+    assert score(corpus(frame(("ARG0", 1))), system, scorer, unit=unit).overall == (1, 1, 1)
+
+
 def test_a_second_frame_on_one_predicate_is_extra():
     gold = corpus(frame(("ARG0", 1)))
     assert score(gold, corpus(frame(("ARG0", 1)), frame(("ARG0", 1)))).overall == Counts(1, 2, 1)
