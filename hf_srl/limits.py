@@ -7,7 +7,7 @@ MAX_PREDICATES_PER_SENTENCE = 2_500
 # Translating a translation nests one source record in another.
 MAX_SOURCE_DEPTH = 10
 
-# The lines of one sentence in a column format: words, comments, multiword tokens and empty nodes.
+# One sentence of a column format: its comments and extra rows, and all of its characters.
 MAX_SENTENCE_LINES = 3 * MAX_WORDS_PER_SENTENCE
 MAX_SENTENCE_CHARACTERS = 64_000_000
 

@@ -72,6 +72,7 @@ def test_conversions_agree_with_the_gold_trees_and_spans(public_data):
             same_span += sum(
                 a == b for a, b in zip(frame.arguments, derived.arguments, strict=True)
             )
+    # The figures of docs/formats.md, shown by pytest -s.
     print(f"{total} arguments: {same_head / total:.1%} heads, {same_span / total:.1%} spans")
     assert same_head / total > 0.97
     assert same_span / total > 0.95

@@ -51,9 +51,16 @@ def recognise(sample: list[str]) -> str | None:
         candidates.remove("xsrl")
     if "conllu" in candidates and sum(len(row) > 10 for row in rows) > 1:
         candidates.remove("conllu")
+    # Without a tree CoNLL-2008 passes for English UP 1.0, but it gives each word twice.
+    if "conll2008" in candidates and 2 * sum(map(_repeats_word, rows)) > len(rows):
+        return "conll2008"
     if len(candidates) < 2:
         return candidates[0] if candidates else None
     return max(candidates, key=lambda name: (_readable(name, sample), votes[name]))
+
+
+def _repeats_word(cells: list[str]) -> bool:
+    return len(cells) > 5 and cells[1] == cells[5] != cells[4] and cells[1].isalpha()
 
 
 def _has_extra_rows(lines: list[str]) -> bool:

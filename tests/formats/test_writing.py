@@ -81,6 +81,13 @@ def test_labelled_text_survives_every_format(format, rewrite):
             assert format == "props" or new.words in (old.words, joined)
 
 
+@pytest.mark.parametrize("format", ["conll2008", "conll2009", "xsrl", "up1"])
+def test_head_formats_are_told_apart_without_trees(format, tmp_path):
+    frame = Frame(1, "swim.01", [Argument("A0", head=0)])
+    formats.write([Sentence(["Ada", "swam", "."], [frame], lang="en")], tmp_path / "a", format)
+    assert formats.detect_format(tmp_path / "a") == format
+
+
 def test_linearisation_is_reversible():
     rng = random.Random(0)
     for sentence in (random_sentence(rng) for _ in range(300)):
