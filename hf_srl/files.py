@@ -37,7 +37,7 @@ def read_lines(path: StrPath) -> Iterator[str]:
 
 
 def _line_batches(path: StrPath) -> Iterator[list[str]]:
-    lines_read, unfinished = 0, ""
+    lines_read, blank_lines, unfinished = 0, 0, ""
     try:
         for chunk in _chunks(path):
             if ("\0" in chunk or not chunk.isascii()) and (found := _NOT_TEXT.search(chunk)):
@@ -58,6 +58,10 @@ def _line_batches(path: StrPath) -> Iterator[list[str]]:
                 )
             unfinished = lines.pop()
             lines_read += len(lines)
+            blank_lines = blank_lines + len(lines) if chunk.isspace() else 0
+            if blank_lines > limits.MAX_BLANK_LINES:
+                limit = f"{limits.MAX_BLANK_LINES:,} blank lines in a row"
+                raise FormatError(path, lines_read, f"the limit is {limit}. Remove them.")
             yield lines
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FormatError(

@@ -1,6 +1,7 @@
 """Limits on input. Each lies well above real use, and input past it is refused at once."""
 
 MAX_LINE_CHARACTERS = 16_000_000
+MAX_BLANK_LINES = 1_000_000
 MAX_WORDS_PER_SENTENCE = 10_000
 MAX_PREDICATES_PER_SENTENCE = 2_500
 

@@ -39,6 +39,12 @@ def test_limits_on_lines_and_decompression(tmp_path, monkeypatch):
         list(read_lines(tmp_path / "a.gz"))
 
 
+def test_a_flood_of_blank_lines_is_refused(tmp_path):
+    (tmp_path / "a").write_text("\n" * 2 * limits.MAX_BLANK_LINES)
+    with pytest.raises(SrlError, match="blank lines in a row"):
+        list(read_lines(tmp_path / "a"))
+
+
 def test_an_interrupted_write_changes_nothing(tmp_path):
     (tmp_path / "a").write_text("old")
     with pytest.raises(KeyboardInterrupt), atomic_output(tmp_path / "a") as file:
