@@ -11,7 +11,7 @@ from hf_srl.analysis.naming import named_corpora
 from hf_srl.analysis.pages import Html, Result, heading, note, table
 from hf_srl.annotation import Frame, Sentence
 from hf_srl.errors import SrlError
-from hf_srl.scoring.pairing import Corpus, Row, has_heads, has_spans, in_common_unit, line_up
+from hf_srl.scoring.pairing import Corpus, Row, in_common_unit, line_up
 from hf_srl.scoring.tally import Spellings
 
 LAYERS = ("predicates", "senses", "roles", "spans", "heads")
@@ -70,7 +70,7 @@ def agreement(
     layers: dict[str, _Layer] = defaultdict(_Layer)
     names, sentences = list(named), 0
     rows = list(line_up(list(named.values()), names, format, check_words))
-    spans = all(has_spans(sentence) for row in rows for sentence in row)
+    spans = all(sentence.has_spans for row in rows for sentence in row)
     heads = not spans or all(_can_have_heads(row) for row in rows)
     for row in in_common_unit(rows, names, "heads" if heads else "spans")[1]:
         _add_sentence(layers, row, spans, heads)
@@ -122,7 +122,7 @@ class _Layer:
 
 
 def _can_have_heads(row: Row) -> bool:
-    return all(map(has_heads, row)) or any(sentence.parents is not None for sentence in row)
+    return all(s.has_heads for s in row) or any(s.parents is not None for s in row)
 
 
 def _add_sentence(

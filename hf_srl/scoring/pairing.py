@@ -117,31 +117,15 @@ def in_common_unit(
     rows = iter(rows)
     if unit is None:
         opening = list(islice(rows, _SENTENCES_TO_CHOOSE_UNIT))
-        unit = "spans" if all(has_spans(s) for row in opening for s in row) else "heads"
+        unit = "spans" if all(s.has_spans for row in opening for s in row) else "heads"
         rows = chain(opening, rows)
     return unit, (_with_spans if unit == "spans" else _with_heads)(rows, names)
-
-
-def has_spans(sentence: Sentence) -> bool:
-    for frame in sentence.frames:
-        for argument in frame.arguments:
-            if argument.start is None:
-                return False
-    return True
-
-
-def has_heads(sentence: Sentence) -> bool:
-    for frame in sentence.frames:
-        for argument in frame.arguments:
-            if argument.head is None:
-                return False
-    return True
 
 
 def _with_spans(rows: Iterable[Row], names: Sequence[str]) -> Iterator[Row]:
     for number, row in enumerate(rows, 1):
         for name, sentence in zip(names, row, strict=True):
-            if not has_spans(sentence):
+            if not sentence.has_spans:
                 raise SrlError(
                     f"{describe(number, sentence)} of {name} has an argument with a head and no "
                     "span. Compare heads (--unit heads), or first convert the file to spans."
@@ -152,12 +136,12 @@ def _with_spans(rows: Iterable[Row], names: Sequence[str]) -> Iterator[Row]:
 def _with_heads(rows: Iterable[Row], names: Sequence[str]) -> Iterator[Row]:
     for number, row in enumerate(rows, 1):
         reference = row[0]
-        if not has_heads(reference):
+        if not reference.has_heads:
             reference = trees.add_heads(_with_tree(reference, row, number, names[0]))
         converted = [reference]
         for side in range(1, len(row)):
             sentence = row[side]
-            if not has_heads(sentence):
+            if not sentence.has_heads:
                 sentence = trees.add_heads(_with_tree(sentence, row, number, names[side]))
             wanted, found = reference.head_convention, sentence.head_convention
             if wanted and found and wanted != found and any(f.arguments for f in sentence.frames):
@@ -191,7 +175,7 @@ def _in_convention_of(
             "to convert them through. Compare spans, or use a file that has trees."
         )
     sentence = replace(sentence, parents=holders[0].parents, relations=holders[0].relations)
-    if has_spans(sentence) and trees.tree_convention(sentence.relations) == convention:
+    if sentence.has_spans and trees.tree_convention(sentence.relations) == convention:
         # A span's highest word is exact, where moving its head along the tree is a heuristic.
         frames = [
             replace(f, arguments=[Argument(a.role, a.start, a.end) for a in f.arguments])

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from statistics import fmean
-from typing import Any
+from typing import Any, get_args
 
 from hf_srl.analysis.annotators import Agreement, agreement, coefficients
 from hf_srl.analysis.sheets.cells import numbered, squashed
@@ -13,7 +14,7 @@ from hf_srl.analysis.sheets.workbooks import SheetRow
 from hf_srl.annotation import Frame, Record, Sentence
 from hf_srl.errors import SrlError
 from hf_srl.scoring import Score, score
-from hf_srl.scoring.pairing import has_heads, has_spans
+from hf_srl.scoring.results import Unit
 
 
 @dataclass(slots=True)
@@ -62,13 +63,12 @@ class Judgements:
         labelled = [corpus[number] for number in self.gold]
         if not any(frame.arguments for sentence in labelled for frame in sentence.frames):
             return
-        for unit, has_unit in (("spans", has_spans), ("heads", has_heads)):
+        for unit in get_args(Unit):
+            has_unit = attrgetter(f"has_{unit}")
             numbers = [number for number, gold in self.gold.items() if has_unit(gold)]
             if numbers and all(map(has_unit, labelled)):
                 gold, system = ([side[n] for n in numbers] for side in (self.gold, corpus))
-                self.scores[unit] = score(
-                    gold, system, unit="spans" if unit == "spans" else "heads"
-                )
+                self.scores[unit] = score(gold, system, unit=unit)
 
 
 def sheet_agreement(sheets: Mapping[str, Judgements]) -> Agreement:
