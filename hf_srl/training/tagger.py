@@ -1,6 +1,7 @@
 """Setting a tagger up for training, scoring it, and exporting it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from pathlib import Path
@@ -10,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from hf_srl.annotation import Sentence
+from hf_srl.annotation import Frame, Sentence
 from hf_srl.errors import SrlError
 from hf_srl.labels import split_sense
 from hf_srl.models import checkpoints
@@ -94,6 +95,7 @@ class TaggerLearner:
         frames = [frame for sentence in sentences for frame in sentence.frames]
         arguments = [argument for frame in frames for argument in frame.arguments]
         config.roles = _extended(config.roles, (argument.role for argument in arguments))
+        config.unique_roles = _unique_roles(frames, config.unique_roles)
         config.num_senses, config.num_traits = max(1, len(lexicon.senses)), len(lexicon.traits)
         if config.syntax_size:
             relations = (relation for s in sentences for relation in s.relations or ())
@@ -197,6 +199,17 @@ class TaggerLearner:
 
 def _extended(known: Sequence[str], found: Iterable[str]) -> list[str]:
     return [*known, *sorted(set(found).difference(known))]
+
+
+def _unique_roles(frames: Sequence[Frame], known: Sequence[str]) -> list[str]:
+    """Roles with ample evidence, or ``known`` already, that under 1 in 200 frames repeat."""
+    used, repeated = Counter[str](), Counter[str]()
+    for frame in frames:
+        counts = Counter(argument.role for argument in frame.arguments)
+        used.update(counts.keys())
+        repeated.update(role for role, count in counts.items() if count > 1)
+    attested = {*known, *(role for role, count in used.items() if count >= 200)}
+    return sorted(role for role in attested if 200 * repeated[role] <= used[role])
 
 
 def _layer_number(name: str) -> int:

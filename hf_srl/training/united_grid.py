@@ -9,7 +9,8 @@ from hf_srl.scoring import score
 from hf_srl.scoring.results import Score
 from hf_srl.training.mixture import read_corpus
 from hf_srl.training.recipe import Corpus, Recipe
-from hf_srl.training.run import train
+from hf_srl.training.run import is_main_process, train
+from hf_srl.training.run_folder import RunFolder
 
 DATASET = "hf_srl/united_srl"
 LANGUAGES = ("en", "zh", "es", "fr")
@@ -50,14 +51,13 @@ def run_grid(recipe: Recipe) -> dict[tuple[str, str], dict[str, Score]]:
     }
     cells = list(grid(recipe))
     for cell in cells:
-        if recipe.overwrite or not Path(cell.recipe.output_dir, "config.json").exists():
+        if recipe.overwrite or not RunFolder(cell.recipe.output_dir).is_finished:
             train(cell.recipe)
 
-    from accelerate import PartialState
     from transformers import pipeline
 
     results: dict[tuple[str, str], dict[str, Score]] = {}
-    for name, unit, trained in cells if PartialState().is_main_process else ():
+    for name, unit, trained in cells if is_main_process() else ():
         srl = pipeline("srl", model=trained.output_dir, runtime="fp32")
         results[unit, name] = {
             lang: score(gold, srl.label(gold, given_predicates=True), "united")

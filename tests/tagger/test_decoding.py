@@ -1,9 +1,10 @@
 from itertools import product
+from math import exp
 
 import pytest
 import torch
 
-from hf_srl.models.tagger.decoding import best_spans, constrain, log_partition
+from hf_srl.models.tagger.decoding import best_spans, constrain, log_partition, span_probabilities
 
 ROLES = 2
 
@@ -25,6 +26,11 @@ def tags_of(spans, words):
     return tuple(tags)
 
 
+def has_span(tags, role, start, end):
+    exact = tags[start:end] == tags_of([(role, start, end)], len(tags))[start:end]
+    return exact and tags[end : end + 1] != (1 + ROLES + role,)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_padded_batch_agrees_with_brute_force(seed):
     torch.manual_seed(seed)
@@ -36,6 +42,7 @@ def test_a_padded_batch_agrees_with_brute_force(seed):
     log_probs = constrain(raw, blocked)
 
     decoded, totals = best_spans(log_probs.numpy()), log_partition(log_probs)
+    probabilities = span_probabilities(log_probs.numpy(), decoded)
 
     for row, (length, predicate) in enumerate(zip(lengths, predicates, strict=True)):
         table = raw[row].tolist()
@@ -46,3 +53,14 @@ def test_a_padded_batch_agrees_with_brute_force(seed):
         assert tags_of(decoded[row], length) == max(scores, key=scores.get)
         expected = torch.tensor(list(scores.values()), dtype=torch.float).logsumexp(0)
         assert float(totals[row]) == pytest.approx(float(expected), abs=1e-4)
+        for span, found in zip(decoded[row], probabilities[row], strict=True):
+            having = [score for tags, score in scores.items() if has_span(tags, *span)]
+            assert found == pytest.approx(sum(exp(s - float(expected)) for s in having), abs=1e-4)
+
+
+def test_a_unique_role_stays_where_it_is_best_and_the_rival_takes_its_second_choice():
+    # Columns: O, B-0, B-1, I-0, I-1.
+    probs = [[0.1, 0.5, 0.4, 0, 0], [1, 0, 0, 0, 0], [0.05, 0.9, 0.05, 0, 0], [0.4, 0.6, 0, 0, 0]]
+    log_probs = torch.tensor([probs]).log().numpy()
+    assert best_spans(log_probs) == [[(0, 0, 1), (0, 2, 3), (0, 3, 4)]]
+    assert best_spans(log_probs, {0}) == [[(1, 0, 1), (0, 2, 3)]]

@@ -54,7 +54,7 @@ def test_random_weights_give_well_formed_spans_in_sentences_of_any_length(model)
     torch.manual_seed(1)
     untrained = SrlTagger(model.config).eval()
     untrained.tokenizer, untrained.lexicon = model.tokenizer, model.lexicon
-    torch.nn.init.normal_(untrained.role_head.tags.weight)
+    torch.nn.init.normal_(untrained.role_head.tags.weight, std=5)
     generator = random.Random(0)
     vocabulary = ["cat", "Ada", "x" * 40, "\u200b", "😀", ","]
     sentences = [

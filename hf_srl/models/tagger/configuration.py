@@ -19,6 +19,7 @@ class SrlTaggerConfig(PreTrainedConfig):
             folder from which the encoder and the tokenizer come.
         lora_scale: The factor on the adapter's low-rank products.
         roles: The labels that the model can give.
+        unique_roles: Those that training (almost) never showed twice in a frame.
         relations: Dependency relations, predicted during training only, as an auxiliary task.
         spans: Whether arguments are spans. Otherwise they are single head words.
         head_convention: ``content`` or ``function``; ``None`` if training showed no heads.
@@ -41,6 +42,7 @@ class SrlTaggerConfig(PreTrainedConfig):
     base_encoder: str | None = None
     lora_scale: float = 2.0
     roles: list[str] = field(default_factory=lambda: [PREDICATE_PART])
+    unique_roles: list[str] = field(default_factory=list)
     relations: list[str] = field(default_factory=list)
     num_senses: int = 1
     num_traits: int = 1

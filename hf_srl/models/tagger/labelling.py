@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,9 @@ from torch import Tensor
 
 from hf_srl.annotation import Argument, Frame, Sentence
 from hf_srl.errors import SrlError
+from hf_srl.labels import is_core
 from hf_srl.models.tagger.configuration import PREDICATE_PART
-from hf_srl.models.tagger.decoding import Span, best_spans
+from hf_srl.models.tagger.decoding import Span, best_spans, span_probabilities
 from hf_srl.models.tagger.heads import Senses, Words
 from hf_srl.models.tagger.lexicon import Candidate
 from hf_srl.models.tagger.modeling import SrlTagger
@@ -24,6 +24,10 @@ Encode = Callable[[Tensor, Tensor], Tensor]
 # Sentences are sorted by length within groups of this many, which bounds memory.
 _SENTENCES_HELD = 1024
 _DIGITS = 4
+# Chosen on development data. An argument that reaches neither is wrong more often than right.
+_LIKELY_SPAN = 0.45
+_SURE_ROLE = 0.75
+_UNLICENSED_ROLE_PENALTY = 5.0
 
 
 class _Predicate(NamedTuple):
@@ -45,6 +49,13 @@ class Labeller:
         # The most subwords in a batch, padding included.
         self.batch_pieces = 1024 if model.device.type == "cpu" else 16384
         self.processor = Processor(model.tokenizer, model.config.encoder_config)
+        roles = model.config.roles
+        self.unique_roles = {roles.index(role) for role in model.config.unique_roles}
+        self.numbered_tags = {
+            1 + index: role[-1]
+            for index, role in enumerate(roles)
+            if role[-1].isdigit() and is_core(role)
+        }
 
     def label(
         self,
@@ -136,18 +147,39 @@ class Labeller:
         senses, roles = self.model.read_frames(words, **inputs, **tensors)
         self._name_senses(predicates, windows, senses)
         log_probs = roles.tag_log_probs.cpu().numpy()
+        for table, predicate in zip(log_probs, predicates, strict=True):
+            table[:, self._unlicensed_tags(predicate, windows)] -= _UNLICENSED_ROLE_PENALTY
+        spans = best_spans(log_probs, self.unique_roles)
+        rows = zip(spans, span_probabilities(log_probs, spans), strict=True)
         head_logits = roles.head_logits.tolist()
-        for index, spans in enumerate(best_spans(log_probs)):
+        for index, (found, probabilities) in enumerate(rows):
             frame, shift = predicates[index].frame, windows[predicates[index].row].start
-            parts = [frame.predicate]
-            for span in spans:
+            parts = {frame.predicate}
+            for span, probability in zip(found, probabilities, strict=True):
                 if self.config.roles[span.role] == PREDICATE_PART:
-                    parts.extend(range(span.start + shift, span.end + shift))
-                else:
-                    argument = self._argument(span, log_probs[index], head_logits[index], shift)
+                    parts.update(range(span.start + shift, span.end + shift))
+                elif probability >= _LIKELY_SPAN or self._is_sure_of_role(span, log_probs[index]):
+                    argument = self._argument(span, head_logits[index], shift)
+                    argument.score = round(probability, _DIGITS)
                     frame.arguments.append(argument)
-            if len(set(parts)) > 1:
-                frame.predicate_words = sorted(set(parts))
+            if len(parts) > 1:
+                frame.predicate_words = sorted(parts)
+
+    def _unlicensed_tags(self, predicate: _Predicate, windows: Sequence[Window]) -> list[int]:
+        """The tags that begin numbered roles which the predicate's roleset does not have."""
+        lexicon = self.model.lexicon
+        # In other languages the sense is too often wrong for its roles to be binding.
+        if windows[predicate.row].sentence.lang not in lexicon.first_sense:
+            return []
+        numbers = lexicon.role_numbers(predicate.frame.sense or "")
+        return [
+            tag for tag, number in self.numbered_tags.items() if numbers and number not in numbers
+        ]
+
+    def _is_sure_of_role(self, span: Span, log_probs: np.ndarray) -> bool:
+        """Whether some word surely has the role, so that only the span's extent is in doubt."""
+        tags = [1 + span.role, 1 + len(self.config.roles) + span.role]
+        return np.exp(log_probs[span.start : span.end, tags]).sum(1).max() >= _SURE_ROLE
 
     def _name_senses(
         self, predicates: Sequence[_Predicate], windows: Sequence[Window], senses: Senses
@@ -167,14 +199,9 @@ class Labeller:
             for index, choice in zip(unresolved, choices, strict=True):
                 predicates[index].frame.sense = lexicon.names[choice]
 
-    def _argument(
-        self, span: Span, log_probs: np.ndarray, head_logits: list[float], shift: int
-    ) -> Argument:
+    def _argument(self, span: Span, head_logits: list[float], shift: int) -> Argument:
         role, start, end = span
-        inside = 1 + len(self.config.roles) + role
-        # The argument is as sure as the least sure of its tags.
-        weakest = min([log_probs[start, 1 + role], *log_probs[start + 1 : end, inside].tolist()])
-        argument = Argument(self.config.roles[role], score=round(exp(weakest), _DIGITS))
+        argument = Argument(self.config.roles[role])
         if self.config.spans:
             argument.start, argument.end = start + shift, end + shift
         if self.config.head_convention or not self.config.spans:

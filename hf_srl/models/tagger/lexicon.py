@@ -56,6 +56,11 @@ class Lexicon:
         suffix = self.first_sense.get(lang)
         return None if suffix is None else "_".join(lemmatize(word, lang).split()) + suffix
 
+    def role_numbers(self, sense: str) -> set[str]:
+        """The numbered roles that the frame files give a sense; empty if they do not have it."""
+        traits = (self.traits[trait].split() for trait in self.senses.get(sense, ()))
+        return {words[1] for words in traits if words[0] == "role"}
+
     def save(self, folder: Path) -> None:
         content = {name: getattr(self, name) for name in self.__dataclass_fields__}
         text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
