@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "configs", nargs="*", metavar="CONFIG", help="such as de (default: all that are there)"
     )
     prepare.add_argument(
-        "--config", "--lang", nargs="+", action="extend", default=[], help=argparse.SUPPRESS
+        "--config", "--lang", nargs="+", action="extend", default=[], help="the same, as an option"
     )
     prepare.add_argument(
         "--data-dir", "--data_dir", metavar="FOLDER", help="the corpus, as it was shipped"

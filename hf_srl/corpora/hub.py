@@ -23,7 +23,7 @@ def push_dataset(card: Card, folder: Path, repo_id: str) -> None:
                 repo_id, CARD_NAME, repo_type="dataset", revision=commit, local_dir=scratch
             )
         merged, replaced = merge_cards(card, Path(scratch, CARD_NAME), repo_id)
-        operations = [
+        operations: list[CommitOperationAdd | CommitOperationDelete] = [
             *(CommitOperationAdd(name, folder / name) for name in sorted(card.paths())),
             *map(CommitOperationDelete, sorted(replaced)),
             CommitOperationAdd(CARD_NAME, merged.text(repo_id).encode()),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from hf_srl import formats
 from hf_srl.corpora import sample
@@ -17,7 +18,6 @@ from hf_srl.errors import SrlError
 from hf_srl.files import StrPath
 
 NAMESPACE = "hf_srl/"
-_HOW_TO_BUILD = f"Build it with 'hf-srl data prepare {XSRL_OPEN.name}'."
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,10 @@ def find_source(
         source = _single_file(path.absolute())
     else:
         source = _on_hub(str(name))
-    if names_files:
+    # A recipe gives one data_dir to all its corpora, so only data_files is a mistake here.
+    if data_files is not None:
         raise SrlError(
-            f"{name} brings its own files. Leave out data_dir and data_files, or name one of these "
+            f"{name} brings its own files. Leave out data_files, or name one of these "
             f"corpora: {', '.join(CORPORA)}."
         )
     return source
@@ -63,7 +64,7 @@ def _users_copy(name: str, data_dir: StrPath | None, data_files: DataFiles | Non
         if (card := read_card(folder / CARD_NAME)) and card.info.name == name:
             return _stored(card, folder.joinpath)
     if name not in CORPORA:
-        raise SrlError(f"{data_dir} holds no prepared copy of {name}. {_HOW_TO_BUILD}")
+        return _prepared_or_default(name)
     corpus = CORPORA[name]
 
     def configs() -> Sequence[str]:
@@ -83,9 +84,7 @@ def _prepared_or_default(name: str) -> Source:
     card = read_card(folder / CARD_NAME) or Card(INFOS[name])
     prepared = _stored(card, folder.joinpath)
     if name not in CORPORA:
-        if not card.configs:
-            raise SrlError(f"{name} has not been built yet. {_HOW_TO_BUILD}")
-        return prepared
+        return prepared if card.configs else Source(card.info, _not_built, _not_built)
     corpus = CORPORA[name]
 
     def configs() -> Sequence[str]:
@@ -100,6 +99,11 @@ def _prepared_or_default(name: str) -> Source:
         return _sample_splits(chosen) if name == "xsrl" else corpus.splits(chosen, None, None)
 
     return Source(corpus.info, configs, splits)
+
+
+def _not_built(*_: object) -> NoReturn:
+    name = XSRL_OPEN.name
+    raise SrlError(f"{name} has not been built yet. Build it with 'hf-srl data prepare {name}'.")
 
 
 def _stored(card: Card, locate: Callable[[str], Path]) -> Source:

@@ -23,6 +23,7 @@ _SPLIT_WORDS = {
     "train": {"train", "training"},
     "validation": {"dev", "devel", "development", "valid", "validation"},
     "test": {"test", "evaluation"},
+    "trial": {"trial", "mini"},
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -43,7 +44,7 @@ class XSrl(Corpus):
         restricted=True,
         files=(
             "`.conll` or `.txt` files with a language (`de`, `German`) and a split (`train`, "
-            "`dev`, `test`) in their path, each with its `.id_ref` if it has one."
+            "`dev`, `test`, `trial`) in their path, each with its `.id_ref` if it has one."
         ),
     )
     configs = tuple(_LANGUAGE_WORDS)
@@ -115,14 +116,15 @@ def _reference_file(path: Path) -> Path | None:
 def _english_positions(paths: list[Path]) -> Iterator[int]:
     for path in paths:
         for number, line in enumerate(read_lines(path), 1):
-            if cells := line.split(maxsplit=1):
-                if not cells[0].isdecimal():
+            if line.strip():
+                index = re.split(r"\s", line.lstrip(" "), maxsplit=1)[0]
+                if not index.isdecimal():
                     raise FormatError(
                         path,
                         number,
                         "expected the English sentence's index, then quality and text.",
                     )
-                yield int(cells[0])
+                yield int(index)
 
 
 def _count_sentences(paths: list[Path]) -> int:

@@ -154,7 +154,7 @@ def _template() -> Any:
     return environment.from_string(TEMPLATE.read_text("utf-8"))
 
 
-def _read(path: Path) -> ModelCard:
+def _read(path: Path) -> Any:
     try:
         return ModelCard(path.read_text("utf-8-sig"))
     except (OSError, ValueError, yaml.YAMLError) as error:

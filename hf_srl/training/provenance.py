@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from hf_srl.corpora import CorpusInfo, describe
+from hf_srl.corpora import CorpusInfo, describe, sample
 from hf_srl.shipped import SHIPPED, resolve_model
 from hf_srl.training.recipe import Corpus, Recipe
 
@@ -26,12 +26,12 @@ _BASE_KEYS = ("start_from", "encoder", "translator", "word_encoder")
 _PATH_KEYS = {"data_dir", "file", "source_file", "frame_examples", "frame_files", "glove"}
 _HUB_LICENCE = re.compile(r"apache-2\.0|mit|cc0-1\.0|odbl|cc-by(-nc)?(-sa)?-4\.0|cc-by-sa-3\.0")
 _PERMISSIVE = {"apache-2.0", "mit", "cc0-1.0", "cc-by-4.0"}
-_SHARE_ALIKE = {"licence": "CC BY-SA 4.0.", "licence_id": "cc-by-sa-4.0"}
+_SHARE_ALIKE: dict[str, Any] = {"licence": "CC BY-SA 4.0.", "licence_id": "cc-by-sa-4.0"}
 _FRAME_FILES = CorpusInfo(
     "propbank-frames",
     "PropBank frame files",
     credit="The authors of the PropBank frame files (propbank/propbank-frames).",
-    **_SHARE_ALIKE,  # type: ignore[arg-type]
+    **_SHARE_ALIKE,
 )
 
 
@@ -39,6 +39,8 @@ def corpus_info(corpus: Corpus) -> CorpusInfo:
     """The dataset's own description, with what the recipe says in its place."""
     if corpus.dataset:
         info = describe(corpus.dataset)
+        if (info.name, corpus.split) == ("xsrl", "sample"):
+            info = sample.INFO
     else:
         info = _FRAME_FILES if corpus.frame_examples else CorpusInfo(corpus.name, corpus.name)
     if corpus.licence:
@@ -54,7 +56,7 @@ def other_sources(recipe: Recipe) -> list[CorpusInfo]:
     if start := getattr(recipe.model, "start_from", None):
         info = CorpusInfo(start, f"The model {public_name(start)}", credit="See its own card.")
         is_shipped = Path(resolve_model(start)).resolve().parent == SHIPPED.resolve()
-        sources.append(replace(info, **_SHARE_ALIKE) if is_shipped else info)  # type: ignore[arg-type]
+        sources.append(replace(info, **_SHARE_ALIKE) if is_shipped else info)
     return sources
 
 

@@ -82,6 +82,8 @@ class RecipeTrainer(Trainer):
         on_save: Called in the main process, once every process has written its checkpoint files.
     """
 
+    control: Any
+
     def __init__(
         self,
         recipe: Recipe,

@@ -154,6 +154,12 @@ def test_copies_are_tolerated_and_rival_files_are_not(tmp_path):
         load_splits("conll2009", "en", tmp_path)
 
 
+def test_real_trial_files(public_data):
+    folder = public_data / "format-samples"
+    assert load_dataset("hf_srl/conll2009", "en", folder).num_rows == {"trial": 18}
+    assert load_dataset("hf_srl/xsrl", "es", folder).num_rows == {"trial": 5}
+
+
 def test_real_universal_propositions(public_data):
     folder = public_data / "up1"
     assert config_names("up", folder) == ["en", "de", "fr", "es", "zh", "it", "fi"]

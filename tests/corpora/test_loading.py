@@ -101,7 +101,7 @@ def test_a_damaged_file_gives_its_own_error(release):
         (["hf_srl/xsrl", "de", "."], r"Found no files of X-SRL \(de\).*It holds hf_srl/xsrl"),
         (["hf_srl/xsrl", "de", None, {"train": "none.conll"}], "Found no file"),
         (["hf_srl/xsrl_open", "de"], "hf-srl data prepare xsrl_open"),
-        (["sample", "de", "."], "brings its own files"),
+        (["sample", "de", None, "a.conll"], "brings its own files"),
         (["hf_srl"], "holds no prepared dataset"),
         (["user/absent"], "Hub dataset user/absent.*404"),
     ],
