@@ -22,6 +22,7 @@ from hf_srl.models.seq2seq.modeling import IGNORED, CopySeq2Seq
 from hf_srl.models.seq2seq.tasks import Task, labelling_tasks, translation_tasks
 from hf_srl.models.seq2seq.vocabulary import Vocabulary, spelling, target_token
 from hf_srl.models.seq2seq.writer import Writer, padded
+from hf_srl.projection.prompts import find_prompt
 from hf_srl.runtime import hub
 from hf_srl.training.lora import LORA_SCALE, add_lora
 from hf_srl.training.mixture import harmonise
@@ -157,12 +158,12 @@ class JointLearner(_SequenceLearner):
         self.model = JointTranslator(config)
         _fit_prompts(self.model, sorted(_target_languages(self.tasks)))
         translator = self.model.translator
-        layers = [
+        config.adapted_layers = [
             name
             for name, module in translator.named_modules()
             if isinstance(module, nn.Linear) and module is not translator.get_output_embeddings()
         ]
-        add_lora(translator, settings.lora_rank, layers)
+        add_lora(translator, settings.lora_rank, config.adapted_layers)
         self.writer = JointWriter(self.model)
 
     def export(self, folder: Path) -> None:
@@ -173,12 +174,20 @@ class JointLearner(_SequenceLearner):
 def _fit_prompts(model: JointTranslator, languages: Sequence[str]) -> None:
     """Stores how the translator is asked for each language, as ids around the source's own."""
     config, tokenizer = model.config, model.tokenizer
-    known = getattr(model.translator.config, "task_specific_params", None) or {}
+    if len(config.reads) > 1:
+        raise SrlError(f"The sources are in {', '.join(config.reads)}. Keep to one language.")
     for lang in languages:
-        prompt = known.get(f"translation_en_to_{lang}", {}).get("prefix", "").strip()
-        config.source_prefixes[lang] = tokenizer(prompt, add_special_tokens=False)["input_ids"]
-        config.target_prefixes[lang] = []
-    config.source_suffix = [tokenizer.eos_token_id]
+        prompt = find_prompt(
+            config.translator, model.translator.config, tokenizer, config.reads[0], lang
+        )
+        if prompt.src_lang:
+            tokenizer.src_lang = prompt.src_lang
+        # What surrounds a one-word source surrounds any.
+        word = tokenizer("a", add_special_tokens=False)["input_ids"]
+        whole = tokenizer(prompt.prefix + "a")["input_ids"]
+        end = len(whole) - whole[::-1].index(word[-1])
+        config.source_prefixes[lang], config.source_suffix = whole[: end - len(word)], whole[end:]
+        config.target_prefixes[lang] = [] if prompt.first_id is None else [prompt.first_id]
 
 
 def _target_languages(tasks: Sequence[Task]) -> set[str]:

@@ -93,11 +93,11 @@ def toy_crosslingual(train_toy):
 
 @pytest.fixture(scope="session")
 def tiny_translators(tmp_path_factory):
-    """Folders with a random T5 and a random Marian model, which share a small vocabulary."""
-    from transformers import AutoModelForSeq2SeqLM, MarianConfig, T5Config, T5Tokenizer
+    """Folders with a random T5 and a random BART model, which share a small vocabulary."""
+    from transformers import AutoModelForSeq2SeqLM, BartConfig, T5Config, T5Tokenizer
 
     words = [*GERMAN, *GERMAN.values(), "Ada", "translate", "English", "to", "German"]
-    pieces = ["<pad>", "</s>", "<unk>", "▁", *string.ascii_letters, *".,:'()#0"]
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *string.ascii_letters, *".,:'()#01"]
     pieces += [f"▁{word}" for word in words]
     tokenizer = T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=0)
     shared = {"vocab_size": len(pieces) + 3, "d_model": 32, "decoder_start_token_id": 0}
@@ -115,7 +115,7 @@ def tiny_translators(tmp_path_factory):
             task_specific_params=prompts,
             **shared,
         ),
-        "marian": MarianConfig(
+        "bart": BartConfig(
             max_position_embeddings=64,
             scale_embedding=True,
             dropout=0.0,
@@ -133,7 +133,7 @@ def tiny_translators(tmp_path_factory):
     return folders
 
 
-@pytest.fixture(scope="session", params=["t5", "marian"])
+@pytest.fixture(scope="session", params=["t5", "bart"])
 def toy_joint(request, train_toy, tiny_translators):
     model = {"translator": tiny_translators[request.param], "lora_rank": 16}
-    return train_toy("joint", "de.jsonl", 200, model)
+    return train_toy("joint", "de.jsonl", 250, model, final_rate=0.3, validation=[])

@@ -62,6 +62,7 @@ class JointConfig(PreTrainedConfig):
 
     Attributes:
         translator: The Hub id or folder of the pretrained translator and its tokenizer.
+        adapted_layers: The translator's linear layers that the adapter changes.
         lora_scale: The factor on the adapter's low-rank products.
         roles: The labels that close brackets, ``V`` first.
         reads: The languages of the sources that it was trained on.
@@ -76,6 +77,7 @@ class JointConfig(PreTrainedConfig):
 
     format_version: int = FORMAT_VERSION
     translator: str = "google-t5/t5-small"
+    adapted_layers: list[str] = field(default_factory=list)
     lora_scale: float = 2.0
     roles: list[str] = field(default_factory=lambda: ["V"])
     reads: list[str] = field(default_factory=lambda: ["en"])

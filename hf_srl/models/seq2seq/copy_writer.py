@@ -176,7 +176,7 @@ class CopyWriter(Writer):
 
     @torch.inference_mode()
     def attention(self, task: Task) -> tuple[list[str], list[str], Tensor]:
-        """The source's tokens, those written, and the attention of each written one on the source."""
+        """The source's tokens, those written, and the attention of each written one."""
         source, [written] = self._source(task), self.write([task])
         previous = [START_ID, *self._token_ids(written.tokens, source)]
         inputs = self.inputs([task]) | {"decoder_input_ids": torch.tensor([previous])}

@@ -48,6 +48,9 @@ class JointTranslator(PreTrainedModel):
     """Any ``AutoModelForSeq2SeqLM`` with an opening bracket and a closing one per role.
 
     A checkpoint holds the brackets and a LoRA adapter. The translator comes from its own source.
+
+    Attributes:
+        weights_key: Identifies the files that the weights were loaded from.
     """
 
     config_class = JointConfig
@@ -77,6 +80,7 @@ class JointTranslator(PreTrainedModel):
             embedding.register_forward_hook(self.brackets.embed)
         translator.get_output_embeddings().register_forward_hook(self.brackets.score)
         self._merged_adapter: dict[str, Tensor] = {}
+        self.weights_key: str | None = None
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -97,7 +101,9 @@ class JointTranslator(PreTrainedModel):
         closing = range(first + 1, first + 1 + len(self.config.roles))
         # Many translators have spare rows that no token names.
         spare = range(len(self.tokenizer), first)
-        unwritten = sorted({*self.tokenizer.all_special_ids, *spare} - {end})
+        unwritten = sorted(
+            {*self.tokenizer.all_special_ids, *spare} - {end, self.tokenizer.unk_token_id}
+        )
         return BracketIds(first, closing, end, unwritten)
 
     def forward(
@@ -128,7 +134,10 @@ class JointTranslator(PreTrainedModel):
             model = cls(JointConfig.from_pretrained(folder))
             weights = checkpoints.load_weights(folder)
             require_weights(model.tuned_weights().keys() - weights.keys())
+            adapted = {key.rpartition(".lora_")[0].removeprefix("translator.") for key in weights}
+            require_weights(set(model.config.adapted_layers) - adapted)
             brackets = checkpoints.merge_adapter(model, weights, model.config.lora_scale)
             model.load_state_dict(brackets, strict=False)
             model._merged_adapter = {key: weights[key] for key in weights.keys() - brackets.keys()}
+            model.weights_key = " ".join(map(hub.fingerprint, (folder, model.config.translator)))
             return model.eval()

@@ -4,6 +4,7 @@ The translator reads and writes running text, as it was trained to. A bracket is
 two subwords, and its place is the number of characters before it, spaces aside.
 """
 
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -17,12 +18,11 @@ from hf_srl.models.seq2seq.constraints import BalancedBrackets, FreeDecoding
 from hf_srl.models.seq2seq.joint import JointTranslator
 from hf_srl.models.seq2seq.tasks import Task, Written, bracketed
 from hf_srl.models.seq2seq.writer import Writer, padded
+from hf_srl.projection.spelling import GAP, Disguise, Speller, fill_gaps
 from hf_srl.text import tokenize
 from hf_srl.text.characters import plain
 
 Spans = list[tuple[int, int, str]]
-# Treebanks and many translators' vocabularies have only the plain marks.
-_PLAIN_QUOTES = str.maketrans("“”‘", '""\'')
 
 
 class JointWriter(Writer):
@@ -30,31 +30,28 @@ class JointWriter(Writer):
         super().__init__(model, model.bracket_ids)
         self.tokenizer = model.tokenizer
         self.longest = getattr(model.translator.config, "max_position_embeddings", 512) - 2
+        self.speller = Speller(lambda text: self._decode(self._pieces(text)).replace(GAP, ""))
 
     def _decode(self, ids: Sequence[int]) -> str:
-        return self.tokenizer.decode(ids, clean_up_tokenization_spaces=False)
+        text = self.tokenizer.decode(ids, clean_up_tokenization_spaces=False)
+        return text.replace(self.tokenizer.unk_token or GAP, GAP).strip()
+
+    def _pieces(self, text: str) -> list[int]:
+        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+        return self.tokenizer(text, **options)["input_ids"]
 
     def _encode(self, sentence: Sentence, spans: Spans) -> list[int]:
-        """A sentence's subwords, with brackets around spans that are in order and do not overlap."""
+        """A sentence's subwords, with brackets around spans that are in order and apart."""
         text = sentence.span_text(0, len(sentence.words))
         if _size(text) != _size("".join(sentence.words)):
             # A treebank's words need not spell its text: "zum" is "zu dem".
             text = " ".join(sentence.words)
-        pieces = self.tokenizer(
-            " ".join(plain(text).translate(_PLAIN_QUOTES).split()),
-            add_special_tokens=False,
-            split_special_tokens=True,
-            verbose=False,
-        )["input_ids"]
+        pieces = self._pieces(" ".join(plain(text).split()))
         starts = list(accumulate(map(_size, sentence.words), initial=0))
-        unknown = self.tokenizer.unk_token or ""
 
         def pieces_before(word: int) -> int:
-            def size(count: int) -> int:
-                text = self._decode(pieces[:count])
-                return _size(text.replace(unknown, "?") if unknown else text)
-
-            return bisect_left(range(len(pieces)), starts[word], key=size)
+            counts = range(len(pieces))
+            return bisect_left(counts, starts[word], key=lambda n: _size(self._decode(pieces[:n])))
 
         ids: list[int] = []
         done = 0
@@ -84,12 +81,15 @@ class JointWriter(Writer):
     def target_ids(self, task: Task) -> list[int] | None:
         assert task.target is not None
         ids = self._encode(task.target, task.flat_spans(self.config.spans))
-        if self.tokenizer.unk_token_id in ids:
+        words = [token_id for token_id in ids if token_id < self.brackets.opening]
+        # The unknown piece is worth learning only where reading can tell which letter it meant.
+        if fill_gaps(self._decode(words), task.tgt_lang or "") is None:
             return None
         return [*self.config.target_prefixes[task.tgt_lang], *ids, self.brackets.end]
 
     def _write_batch(self, tasks: list[Task], num_beams: int, constrained: bool) -> list[Written]:
-        sources = [self._source_ids(task) for task in tasks]
+        disguised = [self._disguised(task) for task in tasks]
+        sources = [self._source_ids(task) for task, _ in disguised]
         fitting = [index for index, row in enumerate(sources) if len(row) <= self.longest]
         written = [Written([], "", complete=False)] * len(tasks)
         if not fitting:
@@ -105,12 +105,29 @@ class JointWriter(Writer):
         inputs["decoder_input_ids"] = torch.tensor(prefixes)
         rows = self._generate(inputs, rule, max(limits), num_beams)
         for index, ids, limit in zip(fitting, rows, limits, strict=True):
-            text, tokens = self.read(ids[len(prefixes[0]) - 1 :], tasks[index].tgt_lang)
+            task, disguise = disguised[index]
+            sentence, spans = self.read(ids[len(prefixes[0]) - 1 :], task.tgt_lang or "")
+            text, words = _undisguised(sentence, disguise)
+            tokens = bracketed(words, spans)
             written[index] = Written(tokens, text, complete=len(ids) < limit - 1)
         return written
 
-    def read(self, ids: Sequence[int], lang: str | None) -> tuple[str, list[str]]:
-        """The text that the ids spell, and its words with brackets. Stray brackets are left out."""
+    def _disguised(self, task: Task) -> tuple[Task, Disguise]:
+        """The task with stand-ins for the addresses and letters that the translator would lose."""
+        source = task.source
+        text = source.span_text(0, len(source.words))
+        disguise = self.speller.disguise(text)
+        if disguise.text == text:
+            return task, disguise
+        hidden, predicate = tokenize(disguise.text, source.lang), task.predicate
+        if predicate:
+            before = _size(self.speller.disguise(source.span_text(0, predicate)).text)
+            ends = list(accumulate(map(_size, hidden.words)))
+            predicate = min(bisect_right(ends, before), len(ends) - 1)
+        return Task(hidden, predicate, task.tgt_lang), disguise
+
+    def read(self, ids: Sequence[int], lang: str) -> tuple[Sentence, Spans]:
+        """The sentence that the ids spell, and its spans. Stray brackets are left out."""
         pieces: list[int] = []
         marked: Spans = []
         opened = None
@@ -123,8 +140,24 @@ class JointWriter(Writer):
                 role = self.config.roles[self.brackets.closing.index(token_id)]
                 marked.append((opened, _size(self._decode(pieces)), role))
                 opened = None
-        sentence = tokenize(" ".join(self._decode(pieces).split()), lang)
-        return sentence.text or "", bracketed(sentence.words, _on_words(marked, sentence.words))
+        text = " ".join(self._decode(pieces).split())
+        sentence = tokenize(
+            fill_gaps(text, lang) or text.replace(GAP, "\N{REPLACEMENT CHARACTER}"), lang
+        )
+        return sentence, _on_words(marked, sentence.words)
+
+
+def _undisguised(sentence: Sentence, disguise: Disguise) -> tuple[str, list[str]]:
+    """The text and the words, with the originals in place of their stand-ins."""
+    text, words, done = "", [], 0
+    for word, (start, end) in zip(sentence.words, sentence.offsets or (), strict=True):
+        literals = {
+            n: disguise.literals[n] for n in re.findall(r"X\d+", word) if n in disguise.literals
+        }
+        words.append(Disguise("", literals, disguise.names).lift(word) or word)
+        text += " " * (start > done) + words[-1]
+        done = end
+    return text, words
 
 
 def _size(text: str) -> int:

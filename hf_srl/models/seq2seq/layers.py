@@ -161,7 +161,7 @@ class Decoder(nn.Module):
         mask: Tensor,
         state: DecoderState,
     ) -> tuple[Tensor, Tensor, DecoderState]:
-        """Log-probabilities [batch, steps, outputs], attention [batch, steps, source], new state."""
+        """Log-probabilities [batch, steps, outputs], attention [batch, steps, source], state."""
         inputs = self.words(known_ids(previous_ids, self.config.vocab_size))
         if self.languages is not None:
             inputs = torch.cat([inputs, _at_every_step(self.languages(language), inputs)], dim=-1)

@@ -42,6 +42,7 @@ class CopySeq2Seq(PreTrainedModel, GenerationMixin):
 
     Attributes:
         vocabulary: Saved and loaded with the weights.
+        weights_key: Identifies the files that the weights were loaded from.
     """
 
     config_class = CopySeq2SeqConfig
@@ -50,6 +51,7 @@ class CopySeq2Seq(PreTrainedModel, GenerationMixin):
         super().__init__(config)
         self.encoder, self.decoder = Encoder(config), Decoder(config)
         self.vocabulary = Vocabulary([], [], [])
+        self.weights_key: str | None = None
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -136,4 +138,5 @@ class CopySeq2Seq(PreTrainedModel, GenerationMixin):
             model.vocabulary = Vocabulary.load(folder)
             if len(model.vocabulary) != model.config.vocab_size:
                 raise ValueError("its vocabulary does not fit its weights")
+            model.weights_key = hub.fingerprint(folder)
             return model
