@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--unit", choices=["spans", "heads"], help="(default: spans, if it can)")
     parser.add_argument("--given-predicates", action="store_true", help="skip end-to-end scores")
     parser.add_argument("--json", action="store_true", help="print every count, as JSON")
+    parser.add_argument("--card", type=Path, help="also record the scores in this model card")
     add_model_arguments(parser, runtime="fp32")
 
 
@@ -33,6 +34,8 @@ def run(args: argparse.Namespace) -> None:
     parts = list(_parts(args))
     if not parts:
         raise SrlError(f"{args.dataset} has only training data. Choose it with --split.")
+    if args.card and not args.card.is_file():
+        raise SrlError(f"There is no model card {args.card}. Name a model's README.md.")
     from hf_srl.pipelines.evaluation import evaluate
 
     pipeline = load_pipeline("srl", args)
@@ -42,6 +45,13 @@ def run(args: argparse.Namespace) -> None:
         for config, split, sentences in parts
         for result in evaluate(pipeline, sentences, **options)
     ]
+    if args.card:
+        from hf_srl.training import final_scores, model_card, provenance
+
+        name = provenance.public_name(args.dataset)
+        split_name = args.split[0] if args.split else "data"
+        entries = [final_scores.as_result(name, c, s or split_name, r) for c, s, r in results]
+        model_card.record_results(args.card, entries)
     if args.json:
         print(
             json.dumps([{"config": c, "split": s, **r.to_dict()} for c, s, r in results], indent=2)

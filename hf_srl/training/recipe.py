@@ -120,6 +120,14 @@ class Recipe(Section):
     hub_model_id: str | None = None
     hub_private: bool | None = None
 
+    @model_validator(mode="after")
+    def _spare_a_fully_tuned_encoder(self) -> "Recipe":
+        """The default rate suits heads and adapters, and would wipe out an encoder's weights."""
+        is_set = self.model_fields_set & {"learning_rate", "encoder_learning_rate"}
+        if getattr(self.model, "tuning", None) == "full" and not is_set:
+            self.encoder_learning_rate = 3e-5
+        return self
+
     @field_validator("model", mode="before")
     @classmethod
     def _of_its_kind(cls, values: Any) -> Any:

@@ -10,6 +10,7 @@ from hf_srl import formats
 from hf_srl.scoring import score
 from hf_srl.training.precision import prepare_for_precision
 from hf_srl.training.run import train
+from hf_srl.training.tagger import TaggerLearner
 
 
 def label(folder, sentences):
@@ -69,6 +70,19 @@ def test_starting_from_a_model_keeps_what_it_knows_and_adds_labels(
     model = AutoModel.from_pretrained(folder)
     assert "AAA" in model.config.roles and "dog.07" in model.lexicon.senses
     assert score(toy_corpus(), label(folder, toy_corpus())).f1 == 100
+
+
+def test_an_adapter_loads_onto_as_many_layers_as_it_was_trained_on(toy_recipe, tmp_path):
+    settings = toy_recipe({"tuning": "lora", "encoder_layers": 1}).model
+    learner = TaggerLearner(settings, [toy_corpus()], [])
+    for name, weight in learner.model.named_parameters():
+        if "lora_B" in name:
+            torch.nn.init.normal_(weight)
+    learner.model.eval().save_pretrained(tmp_path)
+    batch = learner.collate(learner.examples(toy_corpus()))
+    loaded = AutoModel.from_pretrained(tmp_path)
+    assert not any("lora" in name for name in loaded.state_dict())
+    assert torch.allclose(loaded(**batch).loss, learner.model(**batch).loss, rtol=1e-4)
 
 
 def test_int8_layers_approximate_outputs_and_gradients(tiny_encoder):

@@ -177,7 +177,7 @@ class SrlTagger(PreTrainedModel):
                 )
             missing = report["missing_keys"]
         else:
-            model = cls(config, hub.load_model(AutoModel, base))
+            model = cls(config, hub.load_model(AutoModel, base, config=config.encoder_config))
             weights = checkpoints.load_weights(folder)
             heads = checkpoints.merge_adapter(model, weights, config.lora_scale)
             missing = model.tuned_weights().keys() - heads.keys()

@@ -19,7 +19,7 @@ _PLAIN_MARKS = dict.fromkeys(["“", "”", "„", "«", "»", "「", "」", "``
     "`": "'",
     "/.": ".",
     "/?": "?",
-    **dict(zip("-LRB- -RRB- -LSB- -RSB- -LCB- -RCB-".split(), "()[]{}", strict=True)),
+    **dict(zip(["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"], "()[]{}", strict=True)),
 }
 
 
