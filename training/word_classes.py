@@ -3,7 +3,7 @@
     python training/word_classes.py TRAIN.conllu... [--dev DEV.conllu...]
 
 The shipped layer was trained on the five PUD treebanks (de, en, es, fr, zh), French Sequoia and
-English EWT, in files' order and with no more than 1,500 sentences from each.
+English EWT, of which it takes the first 1,000 sentences each.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from hf_srl import formats
 from hf_srl.annotation import Sentence
 from hf_srl.projection import Aligner, word_classes
 
-SENTENCES_PER_FILE = 1500
+SENTENCES_PER_FILE = 1000
 
 
 def as_written(sentence: Sentence) -> tuple[list[str], list[str]]:

@@ -1,9 +1,8 @@
 """``hf-srl data``: lists the corpora, and prepares one as a Parquet dataset."""
 
 import argparse
-from collections.abc import Iterable, Mapping
 
-from hf_srl.annotation import Sentence
+from hf_srl.cli import open_corpus
 from hf_srl.corpora import sample
 from hf_srl.corpora.cards import CARD_NAME, read_card
 from hf_srl.corpora.catalogue import CORPORA, INFOS, XSRL_OPEN
@@ -63,6 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     visibility.add_argument(
         "--public", dest="private", action="store_false", help="the default for open corpora"
     )
+    open_corpus.add_arguments(prepare.add_argument_group("for xsrl_open"))
 
 
 def run(args: argparse.Namespace) -> None:
@@ -86,7 +86,9 @@ def _prepare(args: argparse.Namespace) -> None:
         raise SrlError("--private and --public apply to the Hub. Add --push-to-hub REPO.")
     named = list(dict.fromkeys([*args.configs, *args.config]))
     if args.name == XSRL_OPEN.name:
-        info, configs = XSRL_OPEN, _built(named, args)
+        info, configs = XSRL_OPEN, open_corpus.build(named or sample.LANGUAGES, args)
+    elif open_corpus.has_options(args):
+        raise SrlError(f"Only xsrl_open is translated. Leave out its options for {args.name}.")
     elif args.name == sample.INFO.name:
         info, configs = sample.INFO, _sample(named, args)
     else:
@@ -125,16 +127,6 @@ def _sample(named: list[str], args: argparse.Namespace) -> Configs:
         raise SrlError("The sample loads as it is. To store a copy, name a folder with -o.")
     configs = [choose_config("sample", config, sample.LANGUAGES) for config in named]
     return {config: source.splits(config) for config in configs or sample.LANGUAGES}
-
-
-def _built(named: list[str], args: argparse.Namespace) -> Configs:
-    from hf_srl.projection import open_corpus
-    from hf_srl.text import normalise_language
-
-    built: dict[str, Mapping[str, Iterable[Sentence]]] = {}
-    for lang in map(normalise_language, named or sample.LANGUAGES):
-        built[lang] = open_corpus.build_splits(lang, args)
-    return built
 
 
 def _data_files(entries: list[str] | None) -> dict[str, list[str]] | None:

@@ -10,9 +10,10 @@ def register(_: object) -> None:
     from transformers.pipelines import PIPELINE_REGISTRY
 
     from hf_srl.pipelines.srl import SrlPipeline
+    from hf_srl.pipelines.translate import SrlTranslatePipeline
 
     default = str(SHIPPED / "base")
-    for task, pipeline_class in {"srl": SrlPipeline}.items():
+    for task, pipeline_class in {"srl": SrlPipeline, "srl-translate": SrlTranslatePipeline}.items():
         PIPELINE_REGISTRY.register_pipeline(
             task,
             pipeline_class,

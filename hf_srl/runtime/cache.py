@@ -1,7 +1,6 @@
 """The folder of converted models, which any number of processes may share."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Callable
 from importlib.metadata import version
@@ -10,16 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from hf_srl.errors import SrlError
+from hf_srl.home import cache_root
 
 # Raise it when a conversion gives other files for the same weights.
 _FORMAT_VERSION = 1
-
-
-def cache_root() -> Path:
-    """``$HF_SRL_CACHE``, or else ``hf_srl`` in the Hugging Face home."""
-    from huggingface_hub.constants import HF_HOME
-
-    return Path(os.environ.get("HF_SRL_CACHE") or Path(HF_HOME) / "hf_srl").expanduser()
 
 
 def cached_folder(key: str, fill: Callable[[Path], None]) -> Path:

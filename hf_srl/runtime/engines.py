@@ -21,7 +21,10 @@ def resolve(runtime: str, device: Device) -> tuple[torch.device, torch.dtype]:
         raise SrlError(f"Unknown runtime {runtime!r}. Choose one of {', '.join(RUNTIMES)}.")
     if device is None:
         device = "cuda" if runtime != "int8" and torch.cuda.is_available() else "cpu"
-    device = torch.device(device)
+    try:
+        device = torch.empty(0, device=device).device
+    except (RuntimeError, AssertionError):
+        raise SrlError(f"There is no device '{device}' here. Try the device 'cpu'.") from None
     if runtime == "int8" and device.type != "cpu":
         raise SrlError(f"The int8 runtime needs a CPU, not {device}. Use the runtime 'auto'.")
     if runtime == "fp32":

@@ -1,0 +1,133 @@
+"""One call shape for a sequence-to-sequence model, whichever engine runs it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+
+from hf_srl.errors import SrlError
+from hf_srl.runtime import hub
+from hf_srl.runtime.batching import length_batches
+from hf_srl.runtime.cache import cached_folder
+from hf_srl.runtime.engines import ConvertedModel, Device, resolve
+
+_CONVERTIBLE = ("t5", "mt5", "marian", "bart", "mbart", "m2m_100")
+
+
+class Generator(Protocol):
+    def __call__(
+        self, rows: Sequence[list[int]], *, beams: int, first: int | None, allow_unknown: bool
+    ) -> list[list[int] | None]:
+        """Each row's output ids, or ``None`` where the model did not come to an end.
+
+        Args:
+            first: A piece that every output must start with, such as a language tag.
+        """
+
+
+def _length_limit(source_length: int, config: Any) -> int:
+    """Room for a wordy translation. A model that wants more is going round in circles."""
+    return min(3 * source_length + 16, getattr(config, "max_position_embeddings", 1024) - 2)
+
+
+class Int8Generator:
+    def __init__(self, folder: Path, tokenizer: Any, config: Any) -> None:
+        self.model = ConvertedModel("Translator", folder)
+        self.tokenizer, self.config = tokenizer, config
+
+    def __call__(
+        self, rows: Sequence[list[int]], *, beams: int, first: int | None, allow_unknown: bool
+    ) -> list[list[int] | None]:
+        to_pieces = self.tokenizer.convert_ids_to_tokens
+        outputs: list[list[int] | None] = [None] * len(rows)
+        for batch in length_batches([len(row) for row in rows], 2048 // beams, 64):
+            results = self.model.get().translate_batch(
+                [to_pieces(rows[index]) for index in batch],
+                target_prefix=None if first is None else [to_pieces([first])] * len(batch),
+                beam_size=beams,
+                max_input_length=0,  # The default cuts long input without a word.
+                max_decoding_length=_length_limit(len(rows[batch[-1]]), self.config),
+                disable_unk=not allow_unknown,
+                return_end_token=True,
+            )
+            for index, result in zip(batch, results, strict=True):
+                pieces = result.hypotheses[0]
+                fits = len(pieces) <= _length_limit(len(rows[index]), self.config)
+                if fits and pieces[-1:] == [self.tokenizer.eos_token]:
+                    outputs[index] = self.tokenizer.convert_tokens_to_ids(pieces[:-1])
+        return outputs
+
+
+class TorchGenerator:
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        self.model, self.tokenizer = model.eval(), tokenizer
+
+    def __call__(
+        self, rows: Sequence[list[int]], *, beams: int, first: int | None, allow_unknown: bool
+    ) -> list[list[int] | None]:
+        model, end = self.model, self.tokenizer.eos_token_id
+        outputs: list[list[int] | None] = [None] * len(rows)
+        budget = 2048 if model.device.type == "cpu" else 16384
+        options: dict[str, Any] = {} if first is None else {"forced_bos_token_id": first}
+        if not allow_unknown and self.tokenizer.unk_token_id is not None:
+            options["suppress_tokens"] = [self.tokenizer.unk_token_id]
+        for batch in length_batches([len(row) for row in rows], budget // beams):
+            with hub.quiet():
+                inputs = self.tokenizer.pad(
+                    {"input_ids": [rows[index] for index in batch]}, return_tensors="pt"
+                )
+                generated = model.generate(
+                    **inputs.to(model.device),
+                    num_beams=beams,
+                    do_sample=False,
+                    max_new_tokens=_length_limit(len(rows[batch[-1]]), model.config),
+                    forced_eos_token_id=None,  # It would pass a cut output off as complete.
+                    **options,
+                )
+            for index, ids in zip(batch, generated[:, 1:].tolist(), strict=True):
+                if end in ids[: _length_limit(len(rows[index]), model.config)]:
+                    outputs[index] = ids[: ids.index(end)]
+        return outputs
+
+
+def load_generator(
+    name: str, config: Any, tokenizer: Any, *, runtime: str = "auto", device: Device = None
+) -> Generator:
+    """The fastest engine for a saved model, chosen as `encoders.load_encoder` chooses."""
+    device, dtype = resolve(runtime, device)
+    if dtype == torch.int8 and config.model_type in _CONVERTIBLE:
+        key = f"generator {hub.fingerprint(name)}"
+        folder = cached_folder(key, lambda to: _convert(name, tokenizer, to))
+        return Int8Generator(folder, tokenizer, config)
+    if runtime == "int8":
+        raise SrlError(f"The int8 runtime cannot run '{config.model_type}' models. Use 'auto'.")
+    if dtype == torch.float16 and "t5" in config.model_type:
+        # T5's activations overflow fp16.
+        dtype = torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
+    model = _load(name, torch.float32 if dtype == torch.int8 else dtype)
+    return TorchGenerator(model.to(device), tokenizer)
+
+
+def _load(name: str, dtype: torch.dtype) -> Any:
+    from transformers import AutoModelForSeq2SeqLM
+
+    return hub.load_model(AutoModelForSeq2SeqLM, name, dtype=dtype)
+
+
+def _convert(name: str, tokenizer: Any, folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    model = _load(name, torch.float32)
+
+    class Converter(TransformersConverter):
+        def load_model(self, *_: Any, **__: Any) -> Any:
+            return model
+
+        def load_tokenizer(self, *_: Any, **__: Any) -> Any:
+            return tokenizer
+
+    with hub.quiet():
+        # The converter reads the configuration itself. From here it needs no connection.
+        model.config.save_pretrained(folder)
+        Converter(str(folder)).convert(str(folder), quantization="int8", force=True)
