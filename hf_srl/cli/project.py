@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    streams._check(args)
+    streams.check_output(args)
     tgt_lang = language_tag(args.tgt_lang)
     for path in filter(None, (args.report, args.save_source)):
         if not Path(path).resolve().parent.is_dir():
@@ -99,7 +99,7 @@ def run(args: argparse.Namespace) -> None:
     blocks = chunks(_rows(args), projecting.BLOCK_SENTENCES)
 
     def finish(sentences: Iterable[Sentence]) -> None:
-        report = _write(sentences, args)
+        report = write_output(sentences, args)
         progress.close()
         print(report, file=sys.stderr)
 
@@ -126,7 +126,7 @@ def _rows(args: argparse.Namespace) -> Iterator[tuple[Any, ...]]:
     return in_step(*sides)
 
 
-def _write(sentences: Iterable[Sentence], args: argparse.Namespace) -> ProjectionReport:
+def write_output(sentences: Iterable[Sentence], args: argparse.Namespace) -> ProjectionReport:
     report = ProjectionReport()
     with ExitStack() as files:
         sources, counts = (
@@ -141,7 +141,7 @@ def _write(sentences: Iterable[Sentence], args: argparse.Namespace) -> Projectio
                     formats.dump([sentence.source], sources)
                 yield sentence
 
-        streams._write(watched(), args)
+        streams.write_output(watched(), args)
         if counts:
             print(json.dumps(report.to_dict(), indent=2), file=counts)
     return report

@@ -75,7 +75,7 @@ def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
     Args:
         settings: Passed to ``pipeline``.
     """
-    _check(args)
+    check_output(args)
     options = {key: getattr(args, key) for key in ("lang", "given_predicates", "verbs_only")}
     load = cache(lambda: load_pipeline(task, args, **settings))
     # A bar would tear the table on a terminal, and short jobs end before it appears.
@@ -103,13 +103,13 @@ def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
     with progress:
         if args.output and (Path(args.output).is_file() or not Path(args.output).exists()):
             run_in_blocks(
-                blocks, work, lambda done: _write(done, args), Path(args.output), identity
+                blocks, work, lambda done: write_output(done, args), Path(args.output), identity
             )
         else:
-            _write((sentence for block in blocks for sentence in work(block)), args)
+            write_output((sentence for block in blocks for sentence in work(block)), args)
 
 
-def _check(args: argparse.Namespace) -> None:
+def check_output(args: argparse.Namespace) -> None:
     """Finds what mistakes can be found before a long job, not after it."""
     if args.lang:
         normalise_language(args.lang)
@@ -155,7 +155,7 @@ def _is_html(args: argparse.Namespace) -> bool:
     return (args.target_format or suffix) in ("html", "htm")
 
 
-def _write(sentences: Iterable[Sentence], args: argparse.Namespace) -> None:
+def write_output(sentences: Iterable[Sentence], args: argparse.Namespace) -> None:
     if args.output and _is_html(args):
         from hf_srl.analysis import write_html
 
