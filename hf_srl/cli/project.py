@@ -99,7 +99,7 @@ def run(args: argparse.Namespace) -> None:
     blocks = chunks(_rows(args), projecting.BLOCK_SENTENCES)
 
     def finish(sentences: Iterable[Sentence]) -> None:
-        report = write_output(sentences, args)
+        report = _write_and_count(sentences, args)
         progress.close()
         print(report, file=sys.stderr)
 
@@ -126,7 +126,7 @@ def _rows(args: argparse.Namespace) -> Iterator[tuple[Any, ...]]:
     return in_step(*sides)
 
 
-def write_output(sentences: Iterable[Sentence], args: argparse.Namespace) -> ProjectionReport:
+def _write_and_count(sentences: Iterable[Sentence], args: argparse.Namespace) -> ProjectionReport:
     report = ProjectionReport()
     with ExitStack() as files:
         sources, counts = (
