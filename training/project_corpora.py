@@ -24,6 +24,8 @@ NTREX_HELD_OUT = 500
 TATOEBA = {"es": "eng-spa.spa", "zh": "eng-zho.zho", "de": "deu-eng.deu", "fr": "eng-fra.fra"}
 TATOEBA_PAIRS = {"es": 4500, "zh": 3000, "de": 1500, "fr": 1500}
 
+ORDER = ("pud", "ntrex", "tatoeba", "ewt", "tico19")
+
 # A name, the English side, the other side (None to translate) and its language.
 Job = tuple[str, Path, Path | None, str]
 
@@ -74,15 +76,13 @@ def parallel_jobs(data: Path, selected: Path, lang: str) -> Iterator[Job]:
 
 
 def jobs(data: Path, selected: Path) -> Iterator[Job]:
-    for lang in ("es", "zh"):
+    for lang in NTREX:
         yield from parallel_jobs(data, selected, lang)
     train = load_sentences("hf_srl/ewt", split="train", data_dir=data / "ewt")
     prose = list({tuple(s.words): s for s in train if is_prose(s)}.values())
     for half, lang in enumerate(("de", "fr")):
         formats.write(prose[half::2], path := selected / f"ewt-{lang}.jsonl")
         yield "ewt", path, None, lang
-    for lang in ("de", "fr", "zh-TW"):
-        yield from parallel_jobs(data, selected, lang)
 
 
 def main() -> None:
@@ -93,7 +93,9 @@ def main() -> None:
     args = parser.parse_args()
     selected = args.output / "selected"
     selected.mkdir(parents=True, exist_ok=True)
-    for name, source, target, lang in jobs(args.data, selected):
+    for name, source, target, lang in sorted(
+        jobs(args.data, selected), key=lambda job: ORDER.index(job[0])
+    ):
         output = args.output / f"{name}.{lang}.jsonl"
         if output.exists():
             continue

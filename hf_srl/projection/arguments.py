@@ -16,6 +16,7 @@ _GAP_COST = 0.08
 _OPENERS = frozenset({"ADP", "DET", "SCONJ"})
 _RELATIVE_TAGS = frozenset({"PRON", "DET", "ADV", "SCONJ", "ADP", UNKNOWN})
 _SUBJECT_PRONOUNS = frozenset({"i", "you", "he", "she", "it", "we", "they"})
+_PERSONS = _SUBJECT_PRONOUNS | {"me", "him", "her", "us", "them"}
 # What a subject pronoun is wrongly linked to where the translation has no subject.
 _OBJECT_CLITICS = {
     "es": frozenset({"se", "me", "te", "nos", "os", "le", "les", "lo", "la", "los", "las"}),
@@ -31,15 +32,13 @@ def find_span(pair: Pair, argument: Argument, predicate: int, free: np.ndarray) 
     """The run of ``free`` words that has most links into the argument and fewest out of it."""
     start, end = extent(argument)
     anchors = pair.linked[start:end].any(0) & free
-    anchors &= [
-        _may_anchor(pair, argument, predicate, j) if a else False for j, a in enumerate(anchors)
-    ]
+    for word in np.flatnonzero(anchors).tolist():
+        anchors[word] = _may_anchor(pair, argument, predicate, word)
     if not anchors.any():
         return None
     inside = pair.evidence[start:end].sum(0)
-    if pair.source_tags[start:end] == ["PRON"] and "PRON" in (
-        pair.tags[j] for j in np.flatnonzero(anchors)
-    ):
+    anchor_tags = {pair.tags[word] for word in np.flatnonzero(anchors)}
+    if pair.source_tags[start:end] == ["PRON"] and "PRON" in anchor_tags:
         # A pronoun also links to its repetitions, which must not be joined into one span.
         word = int((anchors * (inside + pair.similarity[start])).argmax())
         return word, word + 1
@@ -73,6 +72,8 @@ def _may_anchor(pair: Pair, argument: Argument, predicate: int, word: int) -> bo
         return tag in (*VERBAL, "ADV", UNKNOWN)
     is_personal = end - start == 1 and pair.source.words[start].lower() in _SUBJECT_PRONOUNS
     if is_personal or source_tags == ["PRON"]:
+        if pair.word(word) in ("que", "che") and pair.source.words[start].lower() in _PERSONS:
+            return False
         is_subject = is_personal and start < predicate
         if is_subject and pair.word(word) in _OBJECT_CLITICS.get(pair.lang or "", ()):
             return False
@@ -166,11 +167,8 @@ def _balance(pair: Pair, span: Span, free: np.ndarray) -> Span:
     words = pair.target.words
     for opening, closing in _BRACKETS:
         inside = words[start:end]
-        odd = (
-            inside.count(opening) % 2
-            if opening == closing
-            else inside.count(opening) - inside.count(closing)
-        )
+        opened = inside.count(opening)
+        odd = opened % 2 if opening == closing else opened - inside.count(closing)
         if odd > 0 and end < len(words) and free[end] and words[end] == closing:
             end += 1
         elif odd and start and free[start - 1] and words[start - 1] == opening:

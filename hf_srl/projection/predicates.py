@@ -7,7 +7,7 @@ from hf_srl.projection.outcome import Reason
 from hf_srl.projection.pair import UNKNOWN, VERBAL, Pair
 
 # How well each class of word suits a predicate that is a verb, and one that is not.
-_FOR_VERB = {"VERB": 1.0, UNKNOWN: 0.6, "AUX": 0.4, "ADJ": 0.35, "NOUN": 0.3}
+_FOR_VERB = {"VERB": 1.0, UNKNOWN: 0.6, "AUX": 0.4, "ADJ": 0.35, "NOUN": 0.3, "PROPN": 0.1}
 _FOR_OTHER = {"NOUN": 1.0, "ADJ": 1.0, "VERB": 0.9, UNKNOWN: 0.6, "PROPN": 0.3}
 _FOR_COPULA = {"VERB": 1.0, "AUX": 1.0, UNKNOWN: 0.6}
 # A free verb needs less than a link: paraphrase weakens a verb's links most.

@@ -151,12 +151,13 @@ class Projector:
         self, pairs: list[tuple[Sentence, Sentence]], alignments: list[Alignment]
     ) -> None:
         """Tags the pairs whose links a user gave, if the targets have no tags of their own."""
-        if self.method == "xsrl" or all(universal_tags(target) for _, target in pairs):
+        untagged = [n for n, (_, target) in enumerate(pairs) if not universal_tags(target)]
+        if self.method == "xsrl" or not untagged:
             return
-        encoded = self.aligner.encode([sentence.words for pair in pairs for sentence in pair])
+        encoded = self.aligner.encode([sentence.words for n in untagged for sentence in pairs[n]])
         tags = [self.aligner.tags(sentence) for sentence in encoded]
-        for alignment, source, target in zip(alignments, tags[::2], tags[1::2], strict=True):
-            alignment.source_tags, alignment.target_tags = source, target
+        for n, source, target in zip(untagged, tags[::2], tags[1::2], strict=True):
+            alignments[n].source_tags, alignments[n].target_tags = source, target
 
     def _verbs(self, targets: list[Sentence]) -> list[set[int] | None]:
         """Each target's verbs, for the published method's filter."""

@@ -58,7 +58,10 @@ class Translator:
     ) -> None:
         self.src_lang, self.lang = normalise_language(src_lang), normalise_language(tgt_lang)
         if self.src_lang == self.lang:
-            raise SrlError(f"The text is in '{self.lang}' already. Choose another target language.")
+            raise SrlError(
+                f"The text is in '{self.lang}' already. Choose another target language or, if the "
+                "text's language was detected wrongly, give it with --lang (lang= in Python)."
+            )
         self.model = name = str(model or default_translator(src_lang, tgt_lang))
         try:
             config = hub.load_config(name)
@@ -68,7 +71,8 @@ class Translator:
             raise SrlError(
                 f"There is no translator from '{self.src_lang}' into '{self.lang}': the default "
                 f"for that pair, {name}, is not in the local cache, and the Hugging Face Hub did "
-                "not supply it. Check the languages and the connection, or name a model with "
+                "not supply it. Check the connection and the languages (--lang, --tgt-lang), or "
+                "name a model with "
                 "--translator (translator= in Python)."
             ) from error
         if not config.is_encoder_decoder:
