@@ -103,7 +103,7 @@ class _SequenceLearner:
         if self.translates:
             return {name: scores[name] for name in ("bleu", "bleu_words", "bleu_labels")}
         # Constrained decoding reproduces every sentence, so the two bounds on F1 are equal.
-        return {"f1": scores["f1_min"], "bleu": scores["bleu"]}
+        return {"f1": scores["f1_min"]}
 
     def export(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -141,7 +141,11 @@ class CopyLearner(_SequenceLearner):
 
     def validate(self, sentences: Sequence[Sentence]) -> dict[str, float]:
         scores = super().validate(sentences)
-        return dict(sorted(scores.items(), key=lambda entry: entry[0] != self.choose_by))
+        if self.translates or self.choose_by == "f1":
+            return scores
+        # With its words forced, a model that labels nothing can have the better BLEU.
+        free = measure(self.writer, self._tasks(sentences), constrained=False)
+        return {"bleu": free["bleu"]} | scores
 
 
 class JointLearner(_SequenceLearner):

@@ -12,7 +12,7 @@ class CopySettings(Section):
 
     Attributes:
         task: ``label`` repeats each sentence. ``translate`` writes it from its ``source``.
-        choose_by: The validation score that picks a labeller's best checkpoint.
+        choose_by: What picks a labeller's best checkpoint: F1, or the BLEU of free decoding.
         min_count: How often a word must occur to be in the vocabulary.
         max_length: Longer target sequences are not trained on.
         glove: A text file of word vectors, from which the embeddings start.

@@ -72,7 +72,7 @@ def train_toy(toy_files, tmp_path_factory):
         if recipe not in ("joint", "copy-seq2seq"):
             settings = HIGHWAY | settings
         corpus = f"[{{file: {toy_files / file}}}]"
-        values = {"train": corpus, "validation": corpus, "data_dir": "null", "max_steps": steps}
+        values = {"train": corpus, "validation": corpus, "max_steps": steps}
         values |= {"learning_rate": 0.01, "precision": "fp32", "batch_size": 16}
         values |= {"output_dir": tmp_path_factory.mktemp("run") / "model"} | keys
         values |= {f"model.{key}": value for key, value in settings.items()}

@@ -45,7 +45,7 @@ def test_probabilities_and_loss_match_brute_force(random_writer):
         cell = torch.zeros_like(state)
         language = [decoder.languages(inputs["target_language"][0])] if decoder.languages else []
         for step, (previous, wanted) in enumerate(itertools.pairwise([START_ID, *target])):
-            query = decoder.attention_query(state)
+            query = decoder.attention_query(state) / max(1, model.config.attention_size) ** 0.5
             weights = torch.stack([query @ model.encoder.attention_key(h) for h in states])
             context = weights.softmax(0) @ states
             embedding = decoder.words.weight[previous if previous < size else UNKNOWN_ID]
@@ -141,3 +141,11 @@ def test_attention_has_a_distribution_per_written_token(random_writer):
     source, written, weights = random_writer().attention(next(random_tasks(1)))
     assert weights.shape == (len(written), len(source))
     torch.testing.assert_close(weights.sum(1), torch.ones(len(written)))
+
+
+def test_words_still_differ_after_eight_highway_layers(random_writer):
+    sizes = {"encoder_kind": "highway", "encoder_layers": 8, "embedding_size": 32}
+    writer = random_writer(gain=1, **sizes)
+    inputs = writer.inputs([Task(Sentence([word], lang="en"), 0) for word in ("cat", "dog")])
+    cat, dog = writer.model.encoder(**inputs).last_hidden_state
+    assert (cat - dog).abs().max() > 0.2

@@ -113,4 +113,4 @@ def test_translating_needs_sources():
 )
 def test_recipe_mistakes_are_named(override, message):
     with pytest.raises(SrlError, match=message):
-        load_recipe("copy-seq2seq", ["--data_dir=ewt", override])
+        load_recipe("copy-seq2seq", [override])

@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import partial
 
 import pytest
 import torch
@@ -17,6 +18,7 @@ from hf_srl.models.seq2seq.writer import LONGEST_SOURCE
 from hf_srl.pipelines.generation import survive_round_trip
 from hf_srl.pipelines.joint import JointDecoder, create_writer
 from hf_srl.text import tokenize
+from hf_srl.training.run_folder import RunFolder
 from hf_srl.training.seq2seq import JointLearner
 from hf_srl.training.seq2seq_settings import JointSettings
 
@@ -146,7 +148,6 @@ def test_augment_reports_each_step_and_resumes(toy_files, tmp_path, capsys):
     words = f"augment --generated {extra} --projected {extra} --steps 2 copy-seq2seq".split()
     words += [f"--train={corpus}", f"--validation={corpus}", f"--output_dir={tmp_path}"]
     words += [
-        "--data_dir=null",
         "--max_steps=1",
         "--model.encoder_size=8",
         "--model.decoder_size=8",
@@ -162,3 +163,24 @@ def test_augment_reports_each_step_and_resumes(toy_files, tmp_path, capsys):
     assert again.out == table and "Training" not in again.err
     assert main([*words, "--max_steps=2"]) == 1
     assert "another recipe" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("recipe", ["copy-crosslingual", "joint"])
+def test_an_interrupted_run_resumes_exactly(
+    train_toy, tiny_translators, recipe, tmp_path, monkeypatch
+):
+    model = {"translator": tiny_translators["t5"]} if recipe == "joint" else {"dropout": 0.2}
+    run = partial(train_toy, recipe, "de.jsonl", 4, model, checkpoint_steps=2, validation=[])
+    seal = RunFolder.seal_checkpoint
+
+    def seal_and_stop(*arguments):
+        seal(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(RunFolder, "seal_checkpoint", seal_and_stop)
+        run(output_dir=tmp_path / "model")
+    assert (tmp_path / "model/checkpoints/checkpoint-2").is_dir()
+    folders = run(output_dir=tmp_path / "model"), run()
+    resumed, whole = (load_file(folder / "model.safetensors") for folder in folders)
+    assert all(torch.equal(resumed[name], whole[name]) for name in whole)

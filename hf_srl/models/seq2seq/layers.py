@@ -78,11 +78,12 @@ class HighwayLayer(nn.Module):
         super().__init__()
         self.lstm = DirectedLstm(input_size, size, backward)
         self.gate = nn.Linear(input_size + size, size)
-        self.carry = nn.Linear(input_size, size, bias=False)
+        self.carry = _optional_linear(input_size, 0 if input_size == size else size)
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         states = self.lstm(inputs, mask)
-        gate = self.gate(torch.cat([inputs, states], dim=-1)).sigmoid()
+        # Gates start nearly shut. Half open, eight of them leave the decoder a hundredth of a word.
+        gate = (self.gate(torch.cat([inputs, states], dim=-1)) - 2).sigmoid()
         return gate * states + (1 - gate) * self.carry(inputs)
 
 
@@ -126,9 +127,11 @@ class Encoder(nn.Module):
         states = torch.cat(parts, dim=-1)
         for layer in self.layers:
             states = layer(self.dropout(states), attention_mask.bool())
+        # Unscaled, a product of two wide projections fixes attention on one position early on.
+        scale = max(1, self.config.attention_size) ** -0.5
         return EncodedSource(
             last_hidden_state=states,
-            attention_keys=self.attention_key(states),
+            attention_keys=self.attention_key(states) * scale,
             copy_keys=None if self.copy_key is None else self.copy_key(states).tanh(),
             token_ids=input_ids,
         )

@@ -14,7 +14,6 @@ model:
   predicate_size: 100
   language_size: 200
   dropout: 0.1
-data_dir: ${HF_SRL_DATA}/ewt
 train:
   - dataset: hf_srl/ewt
 validation:

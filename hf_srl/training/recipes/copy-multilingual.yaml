@@ -1,4 +1,4 @@
-# Needs the projected corpus: hf-srl data prepare xsrl_open
+# Needs the projected corpus: hf-srl data prepare xsrl_open en de fr
 description: The multilingual labeller of Daza and Frank (2019), on English, German and French.
 model:
   kind: copy-seq2seq

@@ -11,7 +11,6 @@ model:
   encoder_size: 512
   decoder_size: 512
   dropout: 0.4
-data_dir: ${HF_SRL_DATA}/ewt
 train:
   - dataset: hf_srl/ewt
 validation:

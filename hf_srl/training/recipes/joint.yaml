@@ -1,4 +1,4 @@
-# Needs the projected corpus: hf-srl data prepare xsrl_open
+# Needs the projected corpus: hf-srl data prepare xsrl_open en de fr
 description: T5, adapted to write labelled German and French in one step.
 model:
   kind: joint
