@@ -23,6 +23,8 @@ def read_corpus(corpus: Corpus, recipe: Recipe, split: str) -> list[Sentence]:
     sentences = [s for s in _source(corpus, recipe, split) if s.words]
     if corpus.max_words:
         sentences = [s for s in sentences if len(s.words) <= corpus.max_words]
+    if corpus.max_dropped is not None:
+        sentences = [s for s in sentences if _share_dropped(s) <= corpus.max_dropped]
     if corpus.without:
         others = (s for other in corpus.without for s in _source(other, recipe, "test"))
         held_out = {passage for sentence in others for passage in _passages(sentence)}
@@ -72,6 +74,13 @@ def _parallel_text(source_file: str, file: str, lang: str | None) -> Iterator[Se
     for source, target in zip(sources, targets, strict=True):
         if source.strip() and target.strip():
             yield replace(tokenize(target, lang), source=tokenize(source, "en"), partial=True)
+
+
+def _share_dropped(sentence: Sentence) -> float:
+    """Of the source's arguments. A free translation loses many, and misplaces the rest."""
+    dropped = sum(item.role is not None for item in sentence.dropped or ())
+    kept = sum(len(frame.arguments) for frame in sentence.frames)
+    return dropped / max(1, dropped + kept)
 
 
 def _passages(sentence: Sentence) -> Iterator[tuple[str, ...]]:

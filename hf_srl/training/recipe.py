@@ -39,6 +39,7 @@ class Corpus(Section):
     max_sentences: PositiveInt | None = None
     weight: PositiveFloat = 1.0
     max_words: PositiveInt | None = None
+    max_dropped: Share | None = None
     verbs_only: bool = False
     rename_roles: dict[str, str] = Field(default_factory=dict)
     without: list["Corpus"] = Field(default_factory=list)

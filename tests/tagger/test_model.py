@@ -82,6 +82,7 @@ def test_a_head_alone_leaves_the_extent_of_its_argument_open(model):
 def test_an_argument_that_projection_lost_is_not_taught_as_absent(model):
     lost = [Dropped("unaligned", 2, "chase.01", "ARG1")]
     sentence = labelled("Ada chased cat", (1, "chase.01", {"ARG0": (0, 1, 0)}), dropped=lost)
+    sentence.frames[0].source_predicate = 2
     tags = allowed_tags(model, sentence)
     assert tags[0] == {"B-ARG0"}
     assert tags[2] == {"O", "B-ARG1", "I-ARG1"}

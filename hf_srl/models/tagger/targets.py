@@ -100,7 +100,7 @@ class TaggerCollator:
         lost = {
             item.role
             for item in window.sentence.dropped or ()
-            if item.sense == frame.sense and item.role in self.roles
+            if item.predicate == frame.source_predicate and item.role in self.roles
         }
         unbounded = {a.role for a in frame.arguments if a.start is None and self.config.spans}
         for role in lost | unbounded:
