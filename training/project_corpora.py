@@ -104,6 +104,8 @@ def main() -> None:
         command = ["project", *sides, "--tgt-lang", lang, "-o", output]
         if target and not labelled.exists():
             command += ["--model", args.model, "--save-source", labelled]
+        if target is None:
+            command += ["--translator", "google-t5/t5-small"]
         words = list(map(str, command))
         print("hf-srl", shlex.join(words), flush=True)
         if status := hf_srl(words):

@@ -81,8 +81,8 @@ class Aligner:
             runtime=runtime,
             device=device,
         )
-        has_classes = (name, layer) == (settings.DEFAULT_ALIGNER, settings.DEFAULT_LAYER)
-        self.word_classes = WordClasses() if has_classes else None
+        self.is_default = (name, layer) == (settings.DEFAULT_ALIGNER, settings.DEFAULT_LAYER)
+        self.word_classes = WordClasses() if self.is_default else None
 
     def align(self, pairs: Iterable[tuple[Words, Words]]) -> Iterator[list[Link]]:
         """Each pair's links as ``(source word, target word)``, streaming and in order."""

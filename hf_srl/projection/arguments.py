@@ -144,9 +144,8 @@ def complete_span(
         if pair.tags[start - 1] == "DET" and pair.tags[start] in ("ADP", "SCONJ", "ADV", "AUX"):
             break
         start -= 1
-    if pair.head_final:
-        while is_spare(end) and _closes_phrase(pair, end):
-            end += 1
+    while is_spare(end) and _closes_phrase(pair, start, end):
+        end += 1
     return start, end
 
 
@@ -181,11 +180,16 @@ def _is_short_unknown(pair: Pair, word: int) -> bool:
     return pair.tags[word] == UNKNOWN and pair.is_free[word] and len(pair.word(word)) <= 3
 
 
-def _closes_phrase(pair: Pair, word: int) -> bool:
-    """A postposition or a suffix. Chinese prepositions share the tag, but precede a noun."""
-    if pair.lang == "zh":
+def _closes_phrase(pair: Pair, start: int, word: int) -> bool:
+    """Whether the word after a span is its postposition, final auxiliary or missing object."""
+    tag, last = pair.tags[word], pair.tags[word - 1]
+    if pair.lang == "zh":  # Prepositions share the postpositions' tag.
         return bool(_CHINESE_CLOSER.fullmatch(pair.word(word)))
-    return pair.tags[word] == "ADP"
+    if pair.head_final:
+        return tag == "ADP"
+    if pair.lang in ("de", "nl") and tag == "AUX":
+        return last in VERBAL and word - start > 1
+    return last in ("ADP", "DET") and tag in NOMINAL and bool(pair.is_free[word])
 
 
 def find_head(pair: Pair, argument: Argument, span: Span) -> int:

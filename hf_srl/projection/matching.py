@@ -69,7 +69,7 @@ def _posteriors(similarity: np.ndarray) -> np.ndarray:
     emission = np.exp(scaled - scaled.max(1, keepdims=True))
     transition = _transitions(states) if states <= 128 else _transitions.__wrapped__(states)
     forward, backward = np.empty_like(emission), np.ones_like(emission)
-    belief = _FREE_JUMP + np.exp(-np.arange(states) / _JUMP_WIDTH)
+    belief = _free_jump(states) + np.exp(-np.arange(states) / _JUMP_WIDTH)
     for step in range(steps):
         belief = belief * emission[step]
         forward[step] = belief / belief.sum()
@@ -81,8 +81,13 @@ def _posteriors(similarity: np.ndarray) -> np.ndarray:
     return posterior / posterior.sum(1, keepdims=True)
 
 
+def _free_jump(states: int) -> float:
+    """The weight of a jump to anywhere. In a long sentence, their sum must not swamp the rest."""
+    return _FREE_JUMP * min(1, 40 / states) ** 2
+
+
 @lru_cache(maxsize=128)
 def _transitions(states: int) -> np.ndarray:
     jumps = np.arange(states)[None, :] - np.arange(states)[:, None]
-    weights = _FREE_JUMP + np.exp(-np.abs(jumps - 1) / _JUMP_WIDTH)
+    weights = _free_jump(states) + np.exp(-np.abs(jumps - 1) / _JUMP_WIDTH)
     return weights / weights.sum(1, keepdims=True)

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 Target = Sentence | Mapping[str, Any] | str | Sequence[str]
 
+SentencePair = tuple[Sentence, Sentence]
+
 _WINDOW = 128
 
 
@@ -83,29 +85,37 @@ class Projector:
         return self.project_rows(in_step(*sides), lang)
 
     def project_rows(
-        self,
-        rows: Iterable[tuple[Any, ...]],
-        tgt_lang: str | None = None,
-        verbs_only: bool | None = None,
+        self, rows: Iterable[tuple[Any, ...]], tgt_lang: str | None = None
     ) -> Iterator[Sentence]:
         """`project` for rows of ``(source, target)`` or ``(source, target, links)``."""
-        verbs_only = self.verbs_only if verbs_only is None else verbs_only
         for window in chunks(enumerate(rows, 1), _WINDOW):
-            pairs = [(_source(number, row[0]), _target(row[1], tgt_lang)) for number, row in window]
-            wanted = [n for n, pair in enumerate(pairs) if _is_alignable(*pair)]
+            pairs = [
+                (checked_source(number, row[0]), _target(row[1], tgt_lang))
+                for number, row in window
+            ]
             if len(window[0][1]) == 3:
-                found = [self._given(*pairs[n], window[n][1][2], window[n][0]) for n in wanted]
-                self._add_tags([pairs[n] for n in wanted], found)
-            elif wanted:
-                found = list(
-                    self.aligner.alignments((pairs[n][0].words, pairs[n][1].words) for n in wanted)
-                )
+                alignments = self._given(pairs, [(number, row[2]) for number, row in window])
             else:
-                found = []
-            alignments = dict(zip(wanted, found, strict=True))
-            verbs = dict(zip(wanted, self._verbs([pairs[n][1] for n in wanted]), strict=True))
-            for n, (source, target) in enumerate(pairs):
-                yield self._project(source, target, alignments.get(n), verbs.get(n), verbs_only)
+                alignments = self.align(pairs)
+            yield from self.project_aligned(pairs, alignments)
+
+    def align(self, pairs: Sequence[SentencePair]) -> list[Alignment | None]:
+        """Each pair's alignment, or ``None`` where a side is empty or past the limit."""
+        wanted = [(s.words, t.words) for s, t in pairs if _is_alignable(s, t)]
+        found = self.aligner.alignments(wanted) if wanted else iter(())
+        return [next(found) if _is_alignable(*pair) else None for pair in pairs]
+
+    def project_aligned(
+        self,
+        pairs: Sequence[SentencePair],
+        alignments: Sequence[Alignment | None],
+        verbs_only: bool | None = None,
+    ) -> Iterator[Sentence]:
+        """`project` for pairs that `align` has seen."""
+        verbs_only = self.verbs_only if verbs_only is None else verbs_only
+        verbs = self._verbs([target for _, target in pairs])
+        for pair, alignment, found in zip(pairs, alignments, verbs, strict=True):
+            yield self._project(*pair, alignment, found, verbs_only)
 
     def _project(
         self,
@@ -141,23 +151,26 @@ class Projector:
         )
 
     def _given(
-        self, source: Sentence, target: Sentence, links: Iterable[Link], number: int
-    ) -> Alignment:
-        sure, sizes = list(sure_links(links)), (len(source.words), len(target.words))
-        check_links(number, sure, *sizes)
-        return Alignment.from_links(sure, *sizes)
-
-    def _add_tags(
-        self, pairs: list[tuple[Sentence, Sentence]], alignments: list[Alignment]
-    ) -> None:
-        """Tags the pairs whose links a user gave, if the targets have no tags of their own."""
-        untagged = [n for n, (_, target) in enumerate(pairs) if not universal_tags(target)]
-        if self.method == "xsrl" or not untagged:
-            return
-        encoded = self.aligner.encode([sentence.words for n in untagged for sentence in pairs[n]])
-        tags = [self.aligner.tags(sentence) for sentence in encoded]
-        for n, source, target in zip(untagged, tags[::2], tags[1::2], strict=True):
-            alignments[n].source_tags, alignments[n].target_tags = source, target
+        self, pairs: list[SentencePair], numbered_links: list[tuple[int, Any]]
+    ) -> list[Alignment | None]:
+        """Alignments from a user's links. The aligner only tags targets that have no tags."""
+        alignments: list[Alignment | None] = []
+        untagged = []
+        for (source, target), (number, links) in zip(pairs, numbered_links, strict=True):
+            sure, sizes = list(sure_links(links)), (len(source.words), len(target.words))
+            check_links(number, sure, *sizes)
+            alignment = (
+                Alignment.from_links(sure, *sizes) if _is_alignable(source, target) else None
+            )
+            alignments.append(alignment)
+            if alignment and self.method != "xsrl" and not universal_tags(target):
+                untagged.append((alignment, source.words, target.words))
+        if untagged:
+            encoded = self.aligner.encode([words for _, *pair in untagged for words in pair])
+            tags = map(self.aligner.tags, encoded)
+            for alignment, _, _ in untagged:
+                alignment.source_tags, alignment.target_tags = next(tags), next(tags)
+        return alignments
 
     def _verbs(self, targets: list[Sentence]) -> list[set[int] | None]:
         """Each target's verbs, for the published method's filter."""
@@ -177,7 +190,7 @@ class Projector:
         return verbs
 
 
-def _source(number: int, item: Sentence | Mapping[str, Any]) -> Sentence:
+def checked_source(number: int, item: Sentence | Mapping[str, Any]) -> Sentence:
     source = as_sentence(item)
     if source.words and not source.has_words:
         raise SrlError(f"Source sentence {number} has no words to align. Use a file that has them.")

@@ -7,7 +7,7 @@ MODES = ("s2t", "t2s", "intersection")
 
 DEFAULT_ALIGNER = "sentence-transformers/LaBSE"
 DEFAULT_LAYER = 6
-DEFAULT_T5 = "google-t5/t5-small"
+DEFAULT_T5 = "google-t5/t5-base"
 PUBLISHED_ALIGNER = "google-bert/bert-base-multilingual-cased"
 
 

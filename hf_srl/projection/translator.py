@@ -22,6 +22,7 @@ _MAX_SOURCE_PIECES = 128
 _MIN_LENGTH_RATIO = 0.72
 _MIN_CHECKED_BYTES = 40
 _UNSPACED = ("zh", "ja", "th")
+_QUOTE = '["“”„«»「」]'
 _LETTER = regex.compile(r"\p{L}")
 # Where to cut a sentence, best first.
 _SEAMS = [
@@ -39,8 +40,8 @@ class Translator:
     """Translates texts, sentence by sentence.
 
     A sentence that is too long, or whose translation never ends, comes out far too short or lacks
-    an address or symbol, is cut at a clause boundary and translated in parts. A single word that
-    still fails is copied.
+    an address or symbol, is tried again as a quotation, and then cut at a clause boundary and
+    translated in parts. A single word that still fails is copied.
 
     Args:
         model: Any sequence-to-sequence model, by name or folder. The default is T5 from English
@@ -87,32 +88,48 @@ class Translator:
         )
         self.speller = Speller(self._round_trip)
 
-    def translate(self, texts: Iterable[str], num_beams: int = 1) -> Iterator[str]:
-        """Yields one translation for each text, in order. A blank text gives an empty one."""
+    def translate(
+        self, texts: Iterable[str], num_beams: int = 1, *, quoted: bool = False, cuts: int = 0
+    ) -> Iterator[str]:
+        """Yields one translation for each text, in order. A blank text gives an empty one.
+
+        Args:
+            quoted: Show the model each sentence as a quotation, which T5 follows more closely.
+            cuts: How many times to halve each sentence first.
+        """
         for window in chunks(texts, _WINDOW):
             tidy = [unicodedata.normalize("NFC", " ".join(text.split())) for text in window]
             parts = [[s.text or "" for s in segment(text, self.src_lang)] for text in tidy]
-            yield from self._translate_parts(parts, num_beams)
+            for _ in range(cuts):
+                parts = [[half for part in text for half in _halve(part)] for text in parts]
+            yield from self._translate_parts(parts, num_beams, quoted)
 
-    def _translate_parts(self, texts: list[list[str]], beams: int) -> list[str]:
+    def _translate_parts(self, texts: list[list[str]], beams: int, quoted: bool) -> list[str]:
         distinct = list(dict.fromkeys(part for parts in texts for part in parts))
         done = {part: part for part in distinct if not _LETTER.search(part)}
-        done |= self._attempt([part for part in distinct if part not in done], beams)
+        for as_quotation in dict.fromkeys((quoted, True)):
+            pending = [part for part in distinct if part not in done]
+            done |= self._attempt(pending, beams, as_quotation)
         halves = {part: _halve(part) for part in distinct if part not in done}
         done |= {part: part for part, pieces in halves.items() if len(pieces) == 1}
         if halves := {part: pieces for part, pieces in halves.items() if len(pieces) > 1}:
             done.update(
-                zip(halves, self._translate_parts(list(halves.values()), beams), strict=True)
+                zip(
+                    halves, self._translate_parts(list(halves.values()), beams, quoted), strict=True
+                )
             )
         space = "" if self.lang in _UNSPACED else " "
         return [space.join(done[part] for part in parts) for parts in texts]
 
-    def _attempt(self, texts: list[str], beams: int, allow_unknown: bool = True) -> dict[str, str]:
+    def _attempt(
+        self, texts: list[str], beams: int, quoted: bool, allow_unknown: bool = True
+    ) -> dict[str, str]:
         """The translations that pass the checks."""
         disguises = {text: self.speller.disguise(text) for text in texts}
         done = {text: text for text, hidden in disguises.items() if hidden.is_all_literal}
+        prefix, mark = self.prompt.prefix, '"' * quoted
         rows = {
-            text: self.tokenizer(self.prompt.prefix + hidden.text, verbose=False)["input_ids"]
+            text: self.tokenizer(f"{prefix}{mark}{hidden.text}{mark}", verbose=False)["input_ids"]
             for text, hidden in disguises.items()
             if text not in done
         }
@@ -130,10 +147,13 @@ class Translator:
             hidden, written = disguises[text], fill_gaps(self._decode(ids), self.lang)
             if written is None:
                 misspelt.append(text)
-            elif self._is_whole(hidden.text, written) and (lifted := hidden.lift(written)):
+                continue
+            if quoted:
+                written = _unquote(written, hidden.text)
+            if self._is_whole(hidden.text, written) and (lifted := hidden.lift(written)):
                 done[text] = lifted
         if misspelt and allow_unknown:
-            done |= self._attempt(misspelt, beams, allow_unknown=False)
+            done |= self._attempt(misspelt, beams, quoted, allow_unknown=False)
         return done
 
     def _is_whole(self, source: str, translation: str) -> bool:
@@ -154,6 +174,14 @@ class Translator:
     def _round_trip(self, text: str) -> str:
         ids = self.tokenizer(text, add_special_tokens=False)["input_ids"]
         return self._decode(ids).replace(GAP, "")
+
+
+def _unquote(translation: str, source: str) -> str:
+    """Takes off the quotation marks at either end that the source has no counterpart for."""
+    for edge in (rf"^{_QUOTE} ?", rf" ?{_QUOTE}(?=[.,!?。]*$)"):
+        if len(regex.findall(_QUOTE, translation)) > len(regex.findall(_QUOTE, source)):
+            translation = regex.sub(edge, "", translation)
+    return translation
 
 
 def _halve(text: str) -> list[str]:

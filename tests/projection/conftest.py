@@ -78,7 +78,7 @@ def projector():
 
 @pytest.fixture(scope="session")
 def t5():
-    """The default translators, by language."""
+    """Real translators by language, with the default's vocabulary."""
     from hf_srl.projection import Translator
 
-    return {lang: Translator(lang) for lang in ("de", "fr")}
+    return {lang: Translator(lang, "google-t5/t5-small") for lang in ("de", "fr")}
