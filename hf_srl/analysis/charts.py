@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from hf_srl.errors import SrlError
 from hf_srl.scoring.table import printable
 
 Series = Mapping[str, Sequence[float | None]]
@@ -30,6 +32,7 @@ _STYLE: Any = {
     "grid.color": "#e3e6ec",
 }
 _LONGEST_LABEL = 32
+_MISSING_GLYPH = "Glyph .* missing from font"
 _WIDTH = 10.5
 
 
@@ -125,11 +128,18 @@ def render(figure: Figure, kind: str) -> bytes:
     """The figure as an ``svg``, ``png`` or ``pdf`` file."""
     buffer = io.BytesIO()
     with _style(), warnings.catch_warnings():
-        if kind == "svg":
-            # Matplotlib's font only measures the text here. The viewer's fonts draw it.
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        # In an SVG, Matplotlib's font only measures the text. The viewer's fonts draw it.
+        warnings.filterwarnings("ignore" if kind == "svg" else "error", _MISSING_GLYPH)
         unnamed = dict.fromkeys(("Creator", "Date", "Format", "Type")) if kind == "svg" else None
-        figure.savefig(buffer, format=kind, dpi=150, metadata=unnamed)
+        try:
+            figure.savefig(buffer, format=kind, dpi=150, metadata=unnamed)
+        except UserWarning as warning:
+            if not re.match(_MISSING_GLYPH, str(warning)):
+                raise
+            raise SrlError(
+                f"Matplotlib's font lacks characters of this plot, so a {kind.upper()} would show "
+                "boxes. Write .svg or .html instead."
+            ) from None
     return buffer.getvalue()
 
 

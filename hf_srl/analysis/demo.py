@@ -19,20 +19,25 @@ _LANGUAGES = [("German", "de"), ("French", "fr"), ("Spanish", "es"), ("Chinese",
 _EXAMPLE = "The keeper lent Mia a boat because she wanted to see the island."
 
 
-def build_demo(
-    model: StrPath = "base", propbank: StrPath | None = None, translator: str | None = None
-) -> Any:
-    """The page, as ``gradio.Blocks``. The translation models load when they are first used."""
+def build_demo(model: StrPath = "base", propbank: StrPath | None = None, **translation: Any) -> Any:
+    """The page, as ``gradio.Blocks``. The translation models load when they are first used.
+
+    Args:
+        translation: Settings of ``pipeline("srl-translate")``, such as ``translator``.
+    """
     gradio = _gradio()
     # A wrong path should stop the launch, and not a visitor.
     role_meanings(propbank)
-    folder = resolve_model(model)
-    labeller = hf_srl.pipeline("srl", model=folder)
+
+    from transformers import AutoModel
+
+    from hf_srl.runtime import hub
+
+    labeller = hf_srl.pipeline("srl", model=hub.load_model(AutoModel, resolve_model(model)))
 
     @cache
     def translation_pipeline() -> Any:
-        options = {"translator": translator} if translator else {}
-        return hf_srl.pipeline("srl-translate", model=folder, **options)
+        return hf_srl.pipeline("srl-translate", model=labeller.model, **translation)
 
     def shown(text: str, run: Callable[[], list[Record]]) -> tuple[str, list[Record]]:
         try:

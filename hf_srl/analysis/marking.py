@@ -93,13 +93,13 @@ class Marker:
         return f'<div class="words" dir="auto">{shown}</div>'
 
     def _role(self, frame: Frame, argument: Argument, wrong: bool) -> str:
-        label = argument.role
-        if self.meanings and frame.sense and (meaning := self.meanings(frame.sense, label)):
-            label += f": {meaning}"
+        label = escape(argument.role)
+        if self.meanings and frame.sense and (meaning := self.meanings(frame.sense, argument.role)):
+            label += f"<span>: {escape(meaning)}</span>"
         title = "" if argument.score is None else f' title="score {argument.score:.2f}"'
         return (
             f'<span class="role{" wrong" * wrong}" style="--hue:{hue(argument.role)}"{title}>'
-            f"{self.phrase(argument)}<small>{escape(label)}</small></span>"
+            f"{self.phrase(argument)}<small>{label}</small></span>"
         )
 
     def _around(self, marks: Sequence[tuple[int, int, str]], start: int, end: int) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from os import PathLike
 from typing import Any
 
 from hf_srl.analysis.pages import Html, Result, heading, note, output_suffix
 from hf_srl.errors import SrlError
 from hf_srl.files import StrPath, atomic_output
+from hf_srl.shipped import resolve_model
 
 SUFFIXES = (".html", ".json", ".svg", ".png", ".pdf")
 MAX_PLOTTED_TOKENS = 300
@@ -94,7 +96,7 @@ def attention(
         model: A ``CopySeq2Seq``, or its folder or Hub id.
         sentence: A sentence, or its words.
         predicate: The predicate's position from 0, or the word if it occurs once.
-        tgt_lang: The language to translate into, for a cross-lingual model.
+        tgt_lang: The language that a cross-lingual model writes. By default its first.
     """
     from hf_srl.text import from_words, normalise_language, tokenize
 
@@ -109,14 +111,27 @@ def attention(
             f"The predicate {predicate!r} is not one word of {listed!r}. Give its number."
         )
 
+    from transformers import AutoModel
+
     from hf_srl.models.seq2seq.copy_writer import CopyWriter
     from hf_srl.models.seq2seq.modeling import CopySeq2Seq
     from hf_srl.models.seq2seq.tasks import Task
+    from hf_srl.runtime import hub
 
+    if isinstance(model, str | PathLike):
+        model = hub.load_model(AutoModel, resolve_model(model))
     if not isinstance(model, CopySeq2Seq):
-        model = CopySeq2Seq.from_pretrained(model)
-    task = Task(source, places[0], tgt_lang and normalise_language(tgt_lang))
-    read, written, weights = CopyWriter(model).attention(task)
+        raise SrlError("This model is no copying seq2seq. Train one with the copy-seq2seq recipe.")
+    reads, writes = model.config.reads, model.config.translates_to
+    target = normalise_language(tgt_lang) if tgt_lang else next(iter(writes), None)
+    if target is not None and target not in writes:
+        raise SrlError(
+            f"This model translates into {', '.join(writes) or 'nothing'}, not {target}."
+        )
+    if model.config.language_size and source.lang not in reads:
+        raise SrlError(f"This model reads {', '.join(reads)}, not {source.lang}. Check --lang.")
+    task = Task(source, places[0], target)
+    read, written, weights = CopyWriter(model.eval()).attention(task)
     explanation = f"The predicate is {source.words[places[0]]!r}. Each row adds up to 1."
     axes = "written", "source"
     return Matrix("Attention", explanation, "weight", axes, written, read, weights.tolist())

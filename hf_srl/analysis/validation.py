@@ -75,15 +75,21 @@ class Validator:
         return sorted(problems, key=lambda problem: (-problem.occurrences, problem.first_sentence))
 
     def _check_frame(self, sense: str | None) -> tuple[str, str | None, None, str | None] | None:
+        import simplemma
+
         if sense is None:
             return "no sense", None, None, None
         lemma, number = labels.split_sense(sense.upper())
         # Any verb may be marked as a light verb.
         if sense.upper() in self.allowed or (number == "LV" and lemma in self.lemmas):
             return None
-        if lemma not in self.lemmas and (
-            near := _nearest(lemma, self.lemmas_by_number.get(number, ()), 5)
-        ):
+        near = (
+            None
+            if lemma in self.lemmas
+            else _nearest(lemma, self.lemmas_by_number.get(number, ()), 5)
+        )
+        # "rather" is one edit from "father", but it is a word, and so no misspelling.
+        if near and not simplemma.is_known(lemma.lower(), "en"):
             meant = self.frame_names[f"{near}.{number}" if number else near]
             return "probable misspelling", sense, None, meant
         return "unknown frame", sense, None, None

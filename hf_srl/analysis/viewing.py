@@ -164,5 +164,5 @@ def _phrases(marker: Marker, arguments: list[Argument]) -> str:
 
 
 def _reason(item: Dropped | None) -> str:
-    text = f"dropped: {item.reason}" if item else "not in this translation"
+    text = f"dropped: {item.reason.replace('_', ' ')}" if item else "not in this translation"
     return f'<div class="gap">{escape(text)}</div>'

@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> None:
     if args.port is not None and not 0 < args.port < 2**16:
         raise SrlError(f"There is no port {args.port}. Give one from 1 to 65535.")
     if args.space is None:
-        launch(build_demo(args.model, args.propbank, args.translator), args.host, args.port)
+        page = build_demo(args.model, args.propbank, translator=args.translator)
+        launch(page, args.host, args.port)
     elif args.propbank is not None:
         raise SrlError("A Space cannot read your frame files. Drop --propbank.")
     else:

@@ -15,11 +15,22 @@ def gradio():
     return pytest.importorskip("gradio", reason="the demo extra is not installed")
 
 
-def test_the_demo_in_a_browser(gradio, tab, toy_tagger):
+class Echo:
+    """Stands in for a translator, so that the tiny aligner finds every word again."""
+
+    def __init__(self, *names, **settings):
+        pass
+
+    def translate(self, texts, num_beams):
+        return texts
+
+
+def test_the_demo_in_a_browser(gradio, tab, toy_tagger, tiny_encoder, monkeypatch):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=120_000)
-    page = demo.build_demo(toy_tagger)
+    monkeypatch.setattr("hf_srl.projection.corpus_translator.Translator", Echo)
+    page = demo.build_demo(toy_tagger, aligner=tiny_encoder)
     address = demo.launch(page, block=False)
     try:
         assert address.startswith("http://127.0.0.1:")
@@ -33,6 +44,9 @@ def test_the_demo_in_a_browser(gradio, tab, toy_tagger):
 
         submit("The cat chased the mouse.", "Label")
         expect(picture.locator(".role")).to_have_text(["The catARG0", "the mouseARG1"])
+
+        submit("The dog swam.", "Translate")
+        expect(picture.locator(".links bdi")).to_have_text(["The dog", "The dog"])
 
         markup = "<img src=x> ${1+1} {{value}}"
         submit(markup, "Label")
@@ -53,7 +67,8 @@ def test_without_gradio_the_command_names_the_extra(monkeypatch, capsys):
 
 
 def test_a_space_imports_its_own_copy_of_the_package(gradio, tmp_path):
-    assert main(["demo", "--space", str(space := tmp_path / "space")]) == 0
+    space = tmp_path / "space"
+    assert main(["demo", "--space", str(space)]) == 0
     assert f"sdk_version: {gradio.__version__}" in (space / "README.md").read_text()
     assert "transformers" in (space / "requirements.txt").read_text()
     program = "import hf_srl.analysis.demo; print(hf_srl.pretrained('base'))"

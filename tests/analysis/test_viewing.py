@@ -7,7 +7,7 @@ import pytest
 from tiny_models import labelled
 
 from hf_srl import formats
-from hf_srl.analysis import similarity, view
+from hf_srl.analysis import attention, similarity, view
 from hf_srl.annotation import Argument, Dropped, Frame, Sentence
 from hf_srl.cli.main import main
 from hf_srl.errors import SrlError
@@ -78,8 +78,34 @@ def test_the_similarity_plot(tiny_encoder, tmp_path):
     for name, start in {"a.png": b"\x89PNG", "a.svg": b"<?xml", "a.pdf": b"%PDF"}.items():
         matrix.save(tmp_path / name)
         assert (tmp_path / name).read_bytes().startswith(start)
+    matrix.rows[0] = "书"
+    with pytest.raises(SrlError, match="would show boxes"):
+        matrix.save(tmp_path / "b.png")
+    assert not (tmp_path / "b.png").exists()
     with pytest.raises(SrlError, match="1 to 300 tokens"):
         similarity("", "Ada", aligner)
+
+
+def test_the_attention_plot(tmp_path, capsys):
+    from hf_srl.models.seq2seq.configuration import CopySeq2SeqConfig
+    from hf_srl.models.seq2seq.modeling import CopySeq2Seq
+    from hf_srl.models.seq2seq.vocabulary import Vocabulary
+
+    vocabulary = Vocabulary(["V", "ARG0"], [], ["the", "cat"])
+    sizes = {"embedding_size": 8, "encoder_size": 8, "decoder_size": 8}
+    model = CopySeq2Seq(CopySeq2SeqConfig(vocab_size=len(vocabulary), **sizes))
+    model.vocabulary = vocabulary
+    model.save_pretrained(tmp_path)
+    command = ["plot", "attention", str(tmp_path), "Ada swam.", "--lang", "en", "--json"]
+    assert main([*command, "--predicate", "swam", "-o", str(tmp_path / "a.html")]) == 0
+    matrix = json.loads(capsys.readouterr().out)
+    assert matrix["columns"][:4] == ["Ada", "<PRED>", "swam", "."]
+    assert list(map(sum, matrix["values"])) == pytest.approx([1] * len(matrix["rows"]))
+    assert "&lt;PRED&gt;" in (tmp_path / "a.html").read_text()
+    with pytest.raises(SrlError, match="Give its number"):
+        attention(model, "go go", "go", "en")
+    with pytest.raises(SrlError, match="translates into nothing"):
+        attention(model, "Ada swam.", 1, "en", "de")
 
 
 MARKUP = "<img/src=x/onerror=document.title='run'></text></svg>$\\frac$&amp;"

@@ -221,4 +221,7 @@ def _annotated(target: Sentence, block: Sequence[SheetRow]) -> Sentence:
         elif frame is not None:
             frame.arguments += cells.as_arguments(argument.role, words, head)
     convention = target.head_convention or source.head_convention
-    return with_frames(target, frames.values(), dropped=dropped, head_convention=convention)
+    # Every source predicate has been judged, so one that a projector adds is an error.
+    return with_frames(
+        target, frames.values(), dropped=dropped, head_convention=convention, partial=None
+    )
