@@ -6,6 +6,7 @@ from dataclasses import replace
 from hf_srl.annotation import Frame, Sentence
 from hf_srl.errors import SrlError
 from hf_srl.formats.linearisation import delinearise, read_spans
+from hf_srl.scoring.results import Unit
 from hf_srl.scoring.scorers import score
 
 
@@ -21,7 +22,9 @@ def score_reproduction(
         ``f1_min`` and ``f1_max``, with every argument of the other outputs scored as wrong, or as
         right. The shares of outputs with ``same_length``, ``same_words`` and ``balanced`` brackets.
     """
-    references, worst, best = [], [], []
+    references: list[Sentence] = []
+    worst: list[Sentence] = []
+    best: list[Sentence] = []
     counts = dict.fromkeys(("same_length", "same_words", "balanced"), 0)
     for tokens, (words, frame) in zip(outputs, gold, strict=True):
         written, found = delinearise(tokens, heads, frame.predicate, strict=False)
@@ -34,7 +37,7 @@ def score_reproduction(
             right = wrong = found.arguments
         for corpus, arguments in ((references, frame.arguments), (worst, wrong), (best, right)):
             corpus.append(Sentence(words, [Frame(frame.predicate, arguments=arguments)]))
-    unit = "heads" if heads else "spans"
+    unit: Unit = "heads" if heads else "spans"
     return {
         "f1_min": score(references, worst, unit=unit).f1,
         "f1_max": score(references, best, unit=unit).f1,
