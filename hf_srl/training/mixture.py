@@ -7,9 +7,11 @@ from dataclasses import replace
 
 from hf_srl import formats
 from hf_srl.annotation import Sentence
+from hf_srl.corpora import load_splits
 from hf_srl.errors import SrlError
 from hf_srl.files import read_lines
 from hf_srl.labels import respell, spelling_of
+from hf_srl.lexicons.propbank import read_examples
 from hf_srl.text import detect_language, tokenize
 from hf_srl.text.corpus_language import with_language
 from hf_srl.training.recipe import Corpus, Recipe
@@ -51,12 +53,8 @@ def _source(corpus: Corpus, recipe: Recipe, split: str) -> Iterable[Sentence]:
     if corpus.file:
         return formats.read(corpus.file, corpus.format)
     if corpus.frame_examples:
-        from hf_srl.lexicons.propbank import read_examples
-
         return read_examples(corpus.frame_examples)
-    from hf_srl.corpora import load_splits
-
-    splits = load_splits(corpus.dataset, corpus.config, corpus.data_dir or recipe.data_dir)
+    splits = load_splits(corpus.dataset or "", corpus.config, corpus.data_dir or recipe.data_dir)
     wanted = corpus.split or ("sample" if corpus.dataset == "sample" else split)
     if wanted not in splits:
         raise SrlError(

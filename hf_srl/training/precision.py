@@ -53,7 +53,7 @@ class _Int8Product(torch.autograd.Function):
         return _multiply(values, weight)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
         return _multiply(gradient, context.transposed), None, None
 
 

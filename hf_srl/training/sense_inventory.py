@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from typing import Any
 
 from hf_srl.annotation import Sentence
 from hf_srl.labels import split_sense
+from hf_srl.lexicons.propbank import Roleset
 from hf_srl.models.tagger.lexicon import Lexicon, stand_near
 from hf_srl.text import lemmatize
 
@@ -16,7 +16,7 @@ _MIN_BORROWED_SHARE = 0.1
 
 
 def extend_lexicon(
-    start: Lexicon, sentences: Sequence[Sentence], rolesets: Iterable[Any] = ()
+    start: Lexicon, sentences: Sequence[Sentence], rolesets: Iterable[Roleset] = ()
 ) -> Lexicon:
     """Adds to a lexicon. Its senses and traits keep their ids."""
     builder = _Builder(deepcopy(start))
@@ -45,7 +45,7 @@ class _Builder:
         known = self.lexicon.senses.setdefault(sense, [])
         known += [index for index in map(self.trait, dict.fromkeys(traits)) if index not in known]
 
-    def add_roleset(self, roleset: Any) -> None:
+    def add_roleset(self, roleset: Roleset) -> None:
         roles = [f"role {role.number} {role.function}".lower() for role in roleset.roles]
         self.add_sense(roleset.id, roles)
         parts_of_speech = defaultdict(set)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +13,7 @@ from transformers import AutoModel
 from hf_srl.annotation import Frame, Sentence
 from hf_srl.errors import SrlError
 from hf_srl.labels import split_sense
+from hf_srl.lexicons.propbank import read_rolesets
 from hf_srl.models import checkpoints
 from hf_srl.models.tagger.configuration import SrlTaggerConfig
 from hf_srl.models.tagger.labelling import Labeller
@@ -49,7 +49,8 @@ class TaggerLearner:
         harmonise([*train, *validation], config.roles, config.head_convention)
         sentences = [sentence for corpus in train for sentence in corpus]
         known = Lexicon.load(self.start) if self.start else Lexicon()
-        lexicon = extend_lexicon(known, sentences, self._rolesets())
+        rolesets = read_rolesets(settings.frame_files) if settings.frame_files else {}
+        lexicon = extend_lexicon(known, sentences, rolesets.values())
         self._fit_labels(config, lexicon, sentences)
 
         # An adapter goes on as an adapter. Any other start has its own encoder, which is merged.
@@ -81,13 +82,6 @@ class TaggerLearner:
             raise SrlError(f"mark_predicate needs token types, which {settings.encoder} lacks.")
         architecture = settings.model_dump(include=_ARCHITECTURE)
         return SrlTaggerConfig(encoder_config=encoder, lora_scale=LORA_SCALE, **architecture)
-
-    def _rolesets(self) -> Iterable[Any]:
-        if not self.settings.frame_files:
-            return ()
-        from hf_srl.lexicons.propbank import read_rolesets
-
-        return read_rolesets(self.settings.frame_files).values()
 
     def _fit_labels(
         self, config: SrlTaggerConfig, lexicon: Lexicon, sentences: Sequence[Sentence]
@@ -148,7 +142,7 @@ class TaggerLearner:
         """
         table = self.model.sense_head.senses.weight
         names = [split_sense(name)[0].lower().split("_") for name in self.model.lexicon.names]
-        embeddings = self.model.encoder.get_input_embeddings().weight
+        embeddings = self.model.get_input_embeddings().weight
         if min(len(names), embeddings.shape[1]) < table.shape[1]:
             return
         spelt = self.processor.subwords.split(names)

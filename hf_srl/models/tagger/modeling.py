@@ -45,11 +45,11 @@ class SrlTagger(PreTrainedModel):
     base_model_prefix = "encoder"
     _supports_sdpa = True
 
-    def __init__(self, config: SrlTaggerConfig, encoder: nn.Module | None = None) -> None:
+    def __init__(self, config: SrlTaggerConfig, encoder: Any = None) -> None:
         super().__init__(config)
         self.encoder = AutoModel.from_config(config.encoder_config) if encoder is None else encoder
         if getattr(self.encoder, "pooler", None) is not None:
-            self.encoder.pooler = None  # type: ignore[assignment]
+            self.encoder.pooler = None
         self.word_head = WordHead(config)
         self.sense_head = SenseHead(config)
         self.role_head = RoleHead(config)
@@ -68,6 +68,9 @@ class SrlTagger(PreTrainedModel):
                 init.uniform_(parameter, -(module.hidden_size**-0.5), module.hidden_size**-0.5)
         else:
             super()._init_weights(module)
+
+    def get_input_embeddings(self) -> Any:
+        return self.encoder.get_input_embeddings()
 
     def encode(self, input_ids: Tensor, attention_mask: Tensor, **marks: Tensor) -> Tensor:
         layers = self.config.top_layers
@@ -127,7 +130,7 @@ class SrlTagger(PreTrainedModel):
                 "tag_log_probs": roles.tag_log_probs,
                 "head_logits": roles.head_logits,
             }
-            if labels is not None:
+            if labels is not None and loss is not None:
                 loss = loss + sense_loss(senses, self.sense_head.score_all(senses.query), labels)
                 loss = loss + role_loss(roles, labels, self.config.crf_loss)
         return TaggerOutput(loss=None if loss is None else loss / words.mask.sum(), **scores)
