@@ -25,7 +25,7 @@ _OBJECT_CLITICS = {
 }
 _CHINESE_CLOSER = re.compile("[之以]?[上下中里裡裏内內外前后後时時间間来來]|[们們地]|期[间間]|方面")
 _CHINESE_SUFFIXES = frozenset("了着著过過的得")
-_BRACKETS = ("()", "[]", "«»", "“”", "„“", "（）", "《》", "「」", "『』", '""')
+_OPENING, _CLOSING = '([«“„（《「『"', ')]»”“）》」』"'
 
 
 def find_span(pair: Pair, argument: Argument, predicate: int, free: np.ndarray) -> Span | None:
@@ -125,7 +125,7 @@ def complete_span(
     def is_spare(word: int) -> bool:
         if not 0 <= word < len(free) or not free[word]:
             return False
-        return pair.linked[own, word].any() or pair.is_free[word]
+        return bool(pair.linked[own, word].any() or pair.is_free[word])
 
     role = respell(base_role(argument.role), "long")
     if role == "ARGM-NEG":
@@ -156,7 +156,7 @@ def _french_negation(pair: Pair, span: Span, free: np.ndarray) -> Span:
         if pair.tags[word] == "PUNCT":
             break
         if pair.word(word) in ("ne", "n'", "n’") and free[word]:
-            return word, end if word >= start - 1 else word + 1
+            return word, end if end == word + 2 else word + 1
     return span
 
 
@@ -164,7 +164,7 @@ def _balance(pair: Pair, span: Span, free: np.ndarray) -> Span:
     """Takes in the partner of a bracket or quotation mark, if it touches the span."""
     start, end = span
     words = pair.target.words
-    for opening, closing in _BRACKETS:
+    for opening, closing in zip(_OPENING, _CLOSING, strict=True):
         inside = words[start:end]
         opened = inside.count(opening)
         odd = opened % 2 if opening == closing else opened - inside.count(closing)

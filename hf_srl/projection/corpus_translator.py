@@ -56,7 +56,8 @@ class CorpusTranslator:
         device: Device = None,
         **options: Any,
     ) -> None:
-        self.model, self.engine = translator, {"runtime": runtime, "device": device}
+        self.model = translator
+        self.engine: dict[str, Any] = {"runtime": runtime, "device": device}
         self.projector = Projector(model=aligner, **self.engine, **options)
         self._translators: dict[tuple[str, str], Translator] = {}
 

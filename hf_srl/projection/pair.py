@@ -49,7 +49,7 @@ class Pair:
         for link in alignment.links:
             self.linked[link] = alike[link]
         self.strength = alignment.strength * alike
-        self.is_free = ~self.linked.any(0)
+        self.is_free: np.ndarray = self.linked.sum(0) == 0
         is_content = np.array([tag not in FUNCTION_WORDS for tag in self.tags], bool)
         self.evidence = self.strength * np.where(self.linked, 1, 0.5 * (self.is_free & is_content))
         # Commas and articles pair up loosely, and must not decide where an argument lies.

@@ -88,7 +88,7 @@ class Speller:
             return result
         spans = [match.span() for match in _ADDRESS.finditer(text)]
         masked = _ADDRESS.sub(lambda match: " " * len(match[0]), text)
-        edits: list[tuple[int, int, str | None]] = [(*span, None) for span in spans]
+        edits: list[tuple[int, int, str | None]] = [(start, end, None) for start, end in spans]
         for match in _TOKEN.finditer(masked):
             if self.can_spell(token := match[0]):
                 continue
@@ -99,14 +99,14 @@ class Speller:
                 and self.can_spell(simple)
                 and result.names.setdefault(simple, token) == token
             ):
-                edits.append((*match.span(), simple))
+                edits.append((match.start(), match.end(), simple))
             elif (
                 self.can_spell(typed := plain(token).translate(_PLAIN_LETTERS))
                 and not token.isalpha()
             ):
-                edits.append((*match.span(), typed))
+                edits.append((match.start(), match.end(), typed))
             else:
-                edits.append((*match.span(), None))
+                edits.append((match.start(), match.end(), None))
 
         placeholders = (name for number in count(1) if (name := f"X{number}") not in text)
         parts, done, last = [], 0, None
@@ -161,3 +161,13 @@ def _spell(word: str, lang: str) -> str:
             if not has_inner_capital and simplemma.is_known(spelling[:length], lang):
                 return spelling
     return word
+
+
+def typeset(translation: str, lang: str) -> str:
+    """Gives French its own apostrophes and quotation marks, which translators mix with English."""
+    if lang != "fr":
+        return translation
+    text = regex.sub(r"(?<=\p{L})'(?=\p{L}|[«\"“])", "’", translation)
+    text = regex.sub(r'“|(?<![^\s(’])"(?=\S)', "«", text)
+    text = regex.sub(r'”|(?<=\S)"', "»", text) if "«" in text else text
+    return regex.sub(r" ?»", " »", regex.sub(r"« ?", "« ", text)).strip()

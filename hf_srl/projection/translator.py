@@ -8,7 +8,7 @@ import regex
 from hf_srl.errors import SrlError
 from hf_srl.files import StrPath
 from hf_srl.projection.prompts import default_translator, find_prompt
-from hf_srl.projection.spelling import GAP, Speller, fill_gaps
+from hf_srl.projection.spelling import GAP, Speller, fill_gaps, typeset
 from hf_srl.runtime import hub
 from hf_srl.runtime.batching import chunks
 from hf_srl.runtime.engines import Device
@@ -150,6 +150,7 @@ class Translator:
                 continue
             if quoted:
                 written = _unquote(written, hidden.text)
+            written = typeset(written, self.lang)
             if self._is_whole(hidden.text, written) and (lifted := hidden.lift(written)):
                 done[text] = lifted
         if misspelt and allow_unknown:

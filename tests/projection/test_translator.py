@@ -8,7 +8,7 @@ from hf_srl.errors import SrlError
 from hf_srl.projection import Translator
 from hf_srl.projection.corpus_translator import CorpusTranslator
 from hf_srl.projection.prompts import Prompt, default_translator, find_prompt
-from hf_srl.projection.spelling import GAP, fill_gaps
+from hf_srl.projection.spelling import GAP, fill_gaps, typeset
 from hf_srl.text import tokenize
 
 
@@ -31,6 +31,13 @@ def test_letters_that_t5_cannot_write_are_restored(t5):
     assert "Noël" in next(t5["fr"].translate(["We meet at Christmas."]))
     assert fill_gaps(f"{GAP}nderungsantragsflut", "de") == "Änderungsantragsflut"
     assert fill_gaps(f"zq{GAP}x", "fr") is None
+
+
+def test_french_gets_one_style_of_marks():
+    mixed = 'L\'ami dit "oui", l’autre «non».'
+    assert typeset(mixed, "fr") == "L’ami dit « oui », l’autre « non »."
+    assert typeset('un écran de 15"', "fr") == 'un écran de 15"'
+    assert typeset(mixed, "de") == mixed
 
 
 def test_no_sentence_and_no_end_of_a_long_one_is_lost(t5):
