@@ -72,7 +72,7 @@ def simalign(pairs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--languages", nargs="+", default=["es", "it", "nl", "pt"])
+    parser.add_argument("--languages", nargs="+", default=["es"])
     parser.add_argument("--no-speed", action="store_true", help="leave out the fp32 baseline")
     args = parser.parse_args()
 

@@ -41,7 +41,7 @@ def generate(translator, lines, beams):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--lines", type=int, default=500)
+    parser.add_argument("--lines", type=int, default=100)
     parser.add_argument("--languages", nargs="+", choices=NTREX, default=["de", "fr"])
     parser.add_argument("--translator")
     parser.add_argument("--num-beams", type=int, default=1)
