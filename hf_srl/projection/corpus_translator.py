@@ -14,15 +14,13 @@ from hf_srl.projection.translator import Translator
 from hf_srl.runtime.batching import chunks
 from hf_srl.runtime.engines import Device
 from hf_srl.text import language_tag, normalise_language, tokenize
+from hf_srl.text.characters import TREEBANK_SPELLINGS
 
 _WINDOW = 1024
 # Below what faithfulness to try again, and with how many cuts. Parts read worse than a whole.
 _RETRIES = ((0.5, 0), (0.42, 1), (0.35, 2))
 # A translation in parts is more literal and so scores higher, even where it is no better.
 _MIN_GAIN = 0.1
-_TREEBANK_SPELLINGS = {"``": '"', "''": '"', "/.": ".", "/?": "?"} | dict(
-    zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)
-)
 _QUOTATION = re.compile(r'" ([^"]+) "')
 _SPACE_TO_CLOSE = re.compile(
     r"(?i) (?=(?:[.,;:!?%)\]]+|n['’]t|['’](?:s|re|ve|ll|d|m))(?![\w]))|(?<=[(\[$]) "
@@ -127,5 +125,5 @@ def _written(sentence: Sentence) -> str:
     """The sentence as people write it, which is what translators know."""
     if sentence.text and sentence.text != " ".join(sentence.words):
         return sentence.text
-    text = " ".join(_TREEBANK_SPELLINGS.get(word, word) for word in sentence.words)
+    text = " ".join(TREEBANK_SPELLINGS.get(word, word) for word in sentence.words)
     return _SPACE_TO_CLOSE.sub("", _QUOTATION.sub(r'"\1"', text))

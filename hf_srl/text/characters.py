@@ -9,6 +9,10 @@ _PLAIN_FORMS = str.maketrans("’´\u2010\u2011\x1c\x1d\x1e\x1f", "''--    ")
 # A joiner before a pictograph is part of an emoji, and stays.
 _INVISIBLE = r"(?:(?!\u200d\p{Extended_Pictographic})[\p{Cf}\x00-\x08\x0e-\x1b\x7f])"
 _INVISIBLE_RUN = regex.compile(rf"{_INVISIBLE}+")
+# How the Penn Treebank and its descendants spell punctuation.
+TREEBANK_SPELLINGS = {"``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?"} | dict(
+    zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)
+)
 
 
 def plain(word: str) -> str:

@@ -12,15 +12,10 @@ from torch import Tensor
 from hf_srl.annotation import Sentence
 from hf_srl.models.tagger.lexicon import Candidate
 from hf_srl.runtime.subwords import Subwords
-from hf_srl.text.characters import plain
+from hf_srl.text.characters import TREEBANK_SPELLINGS, plain
 
 # Typographic marks and the Penn Treebank's escapes are read as the plain marks of web text.
-_PLAIN_MARKS = dict.fromkeys(["“", "”", "„", "«", "»", "「", "」", "``", "''"], '"') | {
-    "`": "'",
-    "/.": ".",
-    "/?": "?",
-    **dict(zip(["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"], "()[]{}", strict=True)),
-}
+_PLAIN_MARKS = dict.fromkeys("“”„«»「」", '"') | TREEBANK_SPELLINGS
 
 
 @dataclass(slots=True)
