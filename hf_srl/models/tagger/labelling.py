@@ -28,6 +28,9 @@ _DIGITS = 4
 _LIKELY_SPAN = 0.45
 _SURE_ROLE = 0.75
 _UNLICENSED_ROLE_PENALTY = 5.0
+# Likewise. A word that the frame files do not list has to reach the second.
+_LIKELY_PREDICATE = 0.4
+_SURE_PREDICATE = 0.9
 
 
 class _Predicate(NamedTuple):
@@ -122,16 +125,18 @@ class Labeller:
             for position in window.owned:
                 score = scores[row][position - window.start]
                 is_verb = verbs[row][position - window.start] if self.config.knows_verbs else None
-                if given and position in listed:
+                is_wanted = score > _LIKELY_PREDICATE and not (verbs_only and is_verb is False)
+                if not (position in listed if given else is_wanted):
+                    continue
+                lang = sentence.lang or ""
+                options = self.model.lexicon.candidates(sentence.words, position, lang)
+                if given:
                     frame = Frame(position, lemma=listed[position].lemma, score=1.0)
-                elif not given and score > 0.5 and not (verbs_only and is_verb is False):
+                elif options or score > _SURE_PREDICATE or not self.model.lexicon.is_broad(lang):
                     frame = Frame(position, score=round(score, _DIGITS))
                 else:
                     continue
                 frame.is_verb = is_verb
-                options = self.model.lexicon.candidates(
-                    sentence.words, position, sentence.lang or ""
-                )
                 yield _Predicate(row, frame, options)
 
     def _fill_frames(

@@ -56,6 +56,10 @@ class Lexicon:
         suffix = self.first_sense.get(lang)
         return None if suffix is None else "_".join(lemmatize(word, lang).split()) + suffix
 
+    def is_broad(self, lang: str) -> bool:
+        """Whether the frame files, which list nearly every English predicate, are behind it."""
+        return lang == "en" and any(trait.startswith("role ") for trait in self.traits)
+
     def role_numbers(self, sense: str) -> set[str]:
         """The numbered roles that the frame files give a sense; empty if they do not have it."""
         traits = (self.traits[trait].split() for trait in self.senses.get(sense, ()))
