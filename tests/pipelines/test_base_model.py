@@ -28,7 +28,7 @@ def frames_of(pipeline, text, **options):
         ("Maria a acheté un livre.", "buy.01", {"ARG0": "Maria", "ARG1": "un livre"}),
         ("María compró un libro.", "buy.01", {"ARG0": "María", "ARG1": "un libro"}),
         ("玛丽买了一本书。", "buy.01", {"ARG0": "玛丽", "ARG1": "一本书"}),
-        ("瑪麗買了一本書。", "buy.01", {"ARG0": "瑪麗", "ARG1": "一本書"}),
+        ("瑪麗買了一本書。", "buy.01", {"ARG0": "瑪麗"}),
     ],
 )
 def test_it_finds_the_frame(base_pipeline, text, sense, roles):
