@@ -9,15 +9,15 @@ from hf_srl.scoring.table import text_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    train.add_arguments(parser)
+    train.add_arguments(parser, default="united-srl")
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_srl.training.recipe import load_recipe
+    if (recipe := train.read_recipe(args)) is None:
+        return
     from hf_srl.training.united_grid import UNITS, run_grid
 
-    named = bool(args.words) and not args.words[0].startswith("--")
-    results = run_grid(load_recipe(args.words[0] if named else "united-srl", args.words[named:]))
+    results = run_grid(recipe)
     if results:
         print("Sense accuracy on the test sets, given predicates\n")
         print(_table(results, UNITS[:1], lambda score: score.sense_accuracy))

@@ -2,31 +2,42 @@
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hf_srl.training.recipe import Recipe
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, default: str = "sample") -> None:
     # Only the recipe knows its keys, so everything but a request for help is passed on to it.
     parser.prefix_chars = "+"
-    parser.set_defaults(print_help=parser.print_help)
+    parser.set_defaults(print_help=parser.print_help, default_recipe=default)
     parser.usage = "%(prog)s [RECIPE] [--KEY VALUE ...]"
     parser.add_argument(
         "words",
         nargs="*",
         metavar="RECIPE --KEY VALUE",
-        help="a YAML file or a bundled recipe's name (default: sample), then any of its keys, "
+        help=f"a YAML file or a bundled recipe's name (default: {default}), then any of its keys, "
         "such as --output_dir D, --max_steps N, --dataset NAME or --model.tuning full",
     )
 
 
-def run(args: argparse.Namespace) -> None:
+def read_recipe(args: argparse.Namespace) -> "Recipe | None":
+    """The recipe with its overrides, or ``None`` once help has been printed instead."""
     if {"-h", "--help"}.intersection(args.words):
         args.print_help()
-        return
+        return None
     from hf_srl.training.recipe import load_recipe
-    from hf_srl.training.run import is_main_process, train
 
     named = bool(args.words) and not args.words[0].startswith("--")
-    recipe = load_recipe(args.words[0] if named else "sample", args.words[named:])
+    return load_recipe(args.words[0] if named else args.default_recipe, args.words[named:])
+
+
+def run(args: argparse.Namespace) -> None:
+    if (recipe := read_recipe(args)) is None:
+        return
+    from hf_srl.training.run import is_main_process, train
+
     folder = train(recipe)
     if is_main_process():
         translates = (
