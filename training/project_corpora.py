@@ -14,10 +14,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hf_srl import formats
-from hf_srl.annotation import Sentence
+from hf_srl.annotation import Argument, Sentence
 from hf_srl.cli.main import main as hf_srl
 from hf_srl.corpora import load_sentences
 from hf_srl.files import read_lines
+from hf_srl.trees import add_spans
 
 NTREX = {"es": "spa", "zh": "zho-CN", "zh-TW": "zho-TW", "de": "deu", "fr": "fra"}
 NTREX_HELD_OUT = 500
@@ -85,6 +86,18 @@ def jobs(data: Path, selected: Path) -> Iterator[Job]:
         yield "ewt", path, None, lang
 
 
+def sequoia(data: Path) -> Iterator[Sentence]:
+    """UP 2.0's French heads. Its own spans are often cut short, so the gold trees give them."""
+    roles, words = (
+        data / "up2" / f"fr_sequoia-{n}" for n in ("up-train.conllup", "ud-train.conllu")
+    )
+    for sentence in formats.read(roles, treebank=words):
+        for frame in sentence.frames:
+            frame.arguments = [Argument(a.role, head=a.head) for a in frame.arguments]
+        sentence.partial = True
+        yield add_spans(sentence)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -93,6 +106,7 @@ def main() -> None:
     args = parser.parse_args()
     selected = args.output / "selected"
     selected.mkdir(parents=True, exist_ok=True)
+    formats.write(sequoia(args.data), args.output / "sequoia.fr.jsonl")
     for name, source, target, lang in sorted(
         jobs(args.data, selected), key=lambda job: ORDER.index(job[0])
     ):

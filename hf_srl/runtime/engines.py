@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import torch
 
@@ -41,7 +42,6 @@ class ConvertedModel:
 
     def __init__(self, kind: str, folder: Path) -> None:
         self.kind, self.folder = kind, folder
-        # A child keeps its parent's entry: freeing it would wait for threads that are not there.
         self._by_process: dict[int, Any] = {}
 
     def get(self) -> Any:
@@ -52,7 +52,26 @@ class ConvertedModel:
             self._by_process[process] = getattr(ctranslate2, self.kind)(
                 str(self.folder), compute_type="int8", intra_threads=torch.get_num_threads()
             )
+            _LOADED.add(self)
         return self._by_process[process]
 
     def __reduce__(self) -> tuple[type, tuple[str, Path]]:
         return type(self), (self.kind, self.folder)
+
+
+_LOADED: WeakSet[ConvertedModel] = WeakSet()
+_INHERITED: list[ConvertedModel] = []
+
+
+def _after_fork() -> None:
+    """Keeps a child from waiting for its parent's threads, which it does not have.
+
+    It would on freeing an inherited engine, and on using OpenMP's pool.
+    """
+    _INHERITED.extend(_LOADED)
+    if _INHERITED:
+        torch.set_num_threads(1)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -14,6 +14,8 @@ from hf_srl.labels import respell, spelling_of
 from hf_srl.lexicons.propbank import read_examples
 from hf_srl.text import detect_language, tokenize
 from hf_srl.text.corpus_language import with_language
+from hf_srl.training.bare_clauses import bare_clauses
+from hf_srl.training.projected_labels import mend
 from hf_srl.training.recipe import Corpus, Recipe
 from hf_srl.trees import add_heads, convert_heads
 
@@ -44,6 +46,10 @@ def read_corpus(corpus: Corpus, recipe: Recipe, split: str) -> list[Sentence]:
             sentence.frames = [f for f in sentence.frames if f.is_verb is not False]
         for argument in (a for frame in sentence.frames for a in frame.arguments):
             argument.role = corpus.rename_roles.get(argument.role, argument.role)
+    if corpus.bare_clauses:
+        sentences = list(bare_clauses(sentences, recipe.seed))
+    if corpus.projected:
+        sentences = list(map(mend, sentences))
     return [add_heads(s) if _lacks_heads(s) and s.parents else s for s in sentences]
 
 

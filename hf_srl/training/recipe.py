@@ -40,6 +40,8 @@ class Corpus(Section):
     weight: PositiveFloat = 1.0
     max_words: PositiveInt | None = None
     max_dropped: Share | None = None
+    projected: bool = False
+    bare_clauses: bool = False
     verbs_only: bool = False
     rename_roles: dict[str, str] = Field(default_factory=dict)
     without: list["Corpus"] = Field(default_factory=list)

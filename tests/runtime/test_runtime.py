@@ -88,8 +88,15 @@ def test_an_encoder_in_use_survives_pickling_and_forking():
     expected = encoder(*inputs)
     assert torch.equal(pickle.loads(pickle.dumps(encoder))(*inputs), expected)
 
+    others = [pickle.loads(pickle.dumps(encoder))]
+    others[0](*inputs)
+    square = torch.ones(512, 512)
+    product = square @ square
+
     def check():
+        others.clear()
         assert torch.allclose(encoder(*inputs), expected)
+        assert torch.equal((square + 0) @ square, product)
 
     child = multiprocessing.get_context("fork").Process(target=check, daemon=True)
     child.start()

@@ -41,10 +41,11 @@ def role_loss(roles: Roles, targets: Mapping[str, Tensor], crf: bool) -> Tensor:
     """Minus the log-probability of the tags that the corpus allows.
 
     A span corpus allows one tag a word. A head corpus leaves the extent of arguments open, so the
-    same loss trains on both.
+    same loss trains on both. A projection also allows the roles that it lacks, at a cost.
     """
     forbidden = ~targets["allowed_tags"] & roles.mask[..., None]
-    allowed = roles.tag_log_probs.masked_fill(forbidden, IMPOSSIBLE)
+    allowed = roles.tag_log_probs - targets["tag_costs"][:, None]
+    allowed = allowed.masked_fill(forbidden, IMPOSSIBLE)
     loss = -allowed.logsumexp(-1)[roles.mask].sum()
     if crf:
         everything, gold = log_partition(torch.cat([roles.tag_log_probs, allowed])).chunk(2)

@@ -13,6 +13,11 @@ from hf_srl.models.tagger.lexicon import Candidate, Lexicon
 from hf_srl.models.tagger.losses import UNKNOWN, UNLISTED
 from hf_srl.models.tagger.processing import Processor, Window, padded, predicate_inputs
 
+# A projection misses what only the translation says. Taught that such words have no role, a model
+# loses recall, so a role that the frame lacks is only discouraged: by these log-probabilities.
+_EXTRA_SPAN_COST = 1.5
+_EXTRA_WORD_COST = 0.25
+
 
 class TaggerCollator:
     """Turns windows of labelled sentences into the arguments of ``SrlTagger.forward``."""
@@ -34,16 +39,18 @@ class TaggerCollator:
             if frame.predicate in window.owned
         ]
         allowed = np.zeros((len(frames), width, 1 + 2 * len(self.roles)), bool)
+        costs = np.zeros((len(frames), allowed.shape[-1]), np.float32)
         is_head = np.zeros((len(frames), width), np.int64)
         candidates, choices = [], []
         for index, (_, window, frame) in enumerate(frames):
-            self._mark_roles(window, frame, allowed[index], is_head[index])
+            self._mark_roles(window, frame, allowed[index], costs[index], is_head[index])
             options, choice = self._sense_options(window, frame)
             candidates.append(options)
             choices.append(choice)
         senses = [self.lexicon.ids.get(frame.sense or "", UNKNOWN) for _, _, frame in frames]
         labels |= {
             "allowed_tags": torch.from_numpy(allowed),
+            "tag_costs": torch.from_numpy(costs),
             "is_head": torch.from_numpy(is_head),
             "candidate": _integers(choices),
             "sense": _integers(senses),
@@ -86,9 +93,14 @@ class TaggerCollator:
         return options, ids.index(sense) if sense in ids else UNKNOWN
 
     def _mark_roles(
-        self, window: Window, frame: Frame, allowed: np.ndarray, is_head: np.ndarray
+        self,
+        window: Window,
+        frame: Frame,
+        allowed: np.ndarray,
+        costs: np.ndarray,
+        is_head: np.ndarray,
     ) -> None:
-        """Fills in one frame's allowed tags, [words, tags], and which words head an argument."""
+        """Fills in one frame's allowed tags, [words, tags], their costs, and its head words."""
         count, words = len(self.roles), range(len(window.pieces))
 
         def tags_of(role: str) -> list[int]:
@@ -105,7 +117,13 @@ class TaggerCollator:
         unbounded = {a.role for a in frame.arguments if a.start is None and self.config.spans}
         for role in lost | unbounded:
             allowed[:, tags_of(role or "")] = True
-        if lost or any(argument.head is None for argument in frame.arguments):
+        is_projected = window.sentence.dropped is not None
+        if is_projected:
+            present = {PREDICATE_PART, *lost, *(argument.role for argument in frame.arguments)}
+            absent = np.array([role not in present for role in self.roles])
+            costs[1:] = np.concatenate([absent * _EXTRA_SPAN_COST, absent * _EXTRA_WORD_COST])
+            allowed |= costs > 0
+        if is_projected or any(argument.head is None for argument in frame.arguments):
             is_head[:] = UNKNOWN
 
         def claim(word: int, tags: list[int]) -> None:
