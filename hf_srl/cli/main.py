@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from hf_srl.errors import ModelError, SrlError
 
@@ -58,3 +59,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def console() -> NoReturn:
+    """``main``, without the second that it takes to free a model's objects one by one."""
+    status = main()
+    if status or sys.argv[1] not in ("label", "translate"):
+        sys.exit(status)
+    sys.stderr.flush()
+    os._exit(0)

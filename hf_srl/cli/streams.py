@@ -1,6 +1,7 @@
 """The input and output of the commands that run a pipeline."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -8,6 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from tqdm import tqdm
@@ -20,6 +22,7 @@ from hf_srl.files import read_lines
 from hf_srl.shipped import resolve_model
 from hf_srl.text import normalise_language
 from hf_srl.text.corpus_language import with_language
+from hf_srl.text.languages import load_detector
 
 # A text or a corpus's sentence, with the number of its line or sentence.
 Numbered = tuple[int, str | Sentence]
@@ -53,6 +56,16 @@ def add_stream_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
+    """Loads with the garbage collector off, which would walk the libraries' objects over and over."""
+    gc.disable()
+    try:
+        return _load_pipeline(task, args, **settings)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
     import torch
     from transformers import AutoModel, pipeline
 
@@ -78,6 +91,8 @@ def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
     check_output(args)
     options = {key: getattr(args, key) for key in ("lang", "given_predicates", "verbs_only")}
     load = cache(lambda: load_pipeline(task, args, **settings))
+    if not args.lang:
+        Thread(target=load_detector).start()
     # A bar would tear the table on a terminal, and short jobs end before it appears.
     hidden = not sys.stderr.isatty() or (args.output is None and sys.stdout.isatty())
     progress = tqdm(unit=" sentences", delay=10, disable=hidden or rank_and_world()[0] > 0)

@@ -19,6 +19,15 @@ from hf_srl.files import StrPath
 WEIGHTS_NAME = "model.safetensors"
 # As PEFT names the two factors of the layer before them.
 _DOWN, _UP = ".lora_A.default.weight", ".lora_B.default.weight"
+_SIGNS_OF_DAMAGE = (
+    OSError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    RuntimeError,
+    SafetensorError,
+)
 
 
 def local_folder(name: StrPath, **options: Any) -> Path:
@@ -53,7 +62,7 @@ def reading(folder: Path, format_version: int) -> Iterator[None]:
         yield
     except SrlError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+    except _SIGNS_OF_DAMAGE as error:
         cause = str(error).strip().partition("\n")[0]
         raise SrlError(
             f"The model in {folder} is incomplete or damaged ({cause}). Export or fetch it again."
@@ -78,16 +87,29 @@ def halve_weights(folder: Path) -> None:
     save_weights({name: tensor.half() for name, tensor in load_weights(folder).items()}, folder)
 
 
-def merge_adapter(
-    model: nn.Module, weights: Mapping[str, Tensor], scale: float
-) -> dict[str, Tensor]:
-    """Adds the adapter among ``weights`` to the model's own, and returns the other weights.
+class Adapter:
+    """The LoRA factors among a checkpoint's weights, checked against the layers that they change.
 
-    PEFT would do the same, but importing it takes longer than the rest of a start.
+    PEFT would merge them too, but importing it takes longer than the rest of a start.
+
+    Attributes:
+        others: The checkpoint's other weights.
     """
-    layers = {name.rpartition(".lora_")[0] for name in weights if is_adapter_weight(name)}
-    with torch.no_grad():
-        for layer in layers:
-            up, down = weights[layer + _UP].float(), weights[layer + _DOWN].float()
-            model.get_parameter(f"{layer}.weight").addmm_(up, down, alpha=scale)
-    return {name: tensor for name, tensor in weights.items() if not is_adapter_weight(name)}
+
+    def __init__(self, model: nn.Module, weights: Mapping[str, Tensor], scale: float) -> None:
+        self.scale = scale
+        self.others = {name: w for name, w in weights.items() if not is_adapter_weight(name)}
+        self._changes = []
+        for layer in {name.rpartition(".lora_")[0] for name in weights.keys() - self.others.keys()}:
+            up, down = weights[layer + _UP], weights[layer + _DOWN]
+            target: Any = model.get_submodule(layer)
+            if (len(up), *down.shape) != (target.out_features, up.shape[1], target.in_features):
+                raise ValueError(f"its adapter does not fit {layer}")
+            self._changes.append((target, up, down))
+
+    @torch.no_grad()
+    def merge(self) -> None:
+        """Adds the factors' products to their layers. A second call does nothing."""
+        while self._changes:
+            layer, up, down = self._changes.pop()
+            layer.weight.addmm_(up.to(layer.weight), down.to(layer.weight), alpha=self.scale)

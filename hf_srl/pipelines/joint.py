@@ -26,13 +26,14 @@ def is_joint(model: Any) -> bool:
     return bool(getattr(model.config, "translates_to", None))
 
 
-def create_writer(model: Any) -> Writer:
-    return (JointWriter if isinstance(model, JointTranslator) else CopyWriter)(model.eval())
+def create_writer(model: Any, runtime: str = "auto") -> Writer:
+    model.eval()
+    return JointWriter(model, runtime) if isinstance(model, JointTranslator) else CopyWriter(model)
 
 
 class JointDecoder:
-    def __init__(self, model: Any) -> None:
-        self.writer, self.config = create_writer(model), model.config
+    def __init__(self, model: Any, runtime: str = "auto") -> None:
+        self.writer, self.config = create_writer(model, runtime), model.config
 
     def check_language(self, tgt_lang: str) -> str:
         """The language's bare code, if the model was trained to write it."""
@@ -76,7 +77,9 @@ class JointDecoder:
 
     def _gather(self, source: Sentence, answers: list[Written], lang: str) -> list[Sentence]:
         translations: dict[tuple[str, ...], tuple[Sentence, Outcome]] = {}
-        for index, written in enumerate(answers):
+        # An auxiliary often has no word of its own, and must not take its main verb's.
+        sizes = [len(frame.arguments) for frame in source.frames] or [0]
+        for index, written in sorted(enumerate(answers), key=lambda item: not sizes[item[0]]):
             if not written.complete:
                 written = _UNWRITTEN
             words = read_spans(written.tokens)[0]

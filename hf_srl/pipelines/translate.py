@@ -43,10 +43,10 @@ class SrlTranslatePipeline(SentencePipeline):
         aligner: StrPath | None = None,
         **settings: Any,
     ) -> None:
-        self.decoder = joint.JointDecoder(model) if joint.is_joint(model) else None
-        if self.decoder and (translator or aligner):
+        if joint.is_joint(model) and (translator or aligner):
             raise SrlError("This model translates by itself. Leave out the translator and aligner.")
         super().__init__(model, **settings)
+        self.decoder = joint.JointDecoder(model, self.runtime) if joint.is_joint(model) else None
         self.carrier: CorpusTranslator | None = None
         if self.decoder:
             self.labeller = base_labeller(self.runtime, self.model.device)

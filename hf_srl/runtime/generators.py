@@ -1,6 +1,8 @@
 """One call shape for a sequence-to-sequence model, whichever engine runs it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -8,11 +10,12 @@ import torch
 
 from hf_srl.errors import SrlError
 from hf_srl.runtime import hub
-from hf_srl.runtime.batching import length_batches
+from hf_srl.runtime.batching import chunks, length_batches
 from hf_srl.runtime.cache import cached_folder
 from hf_srl.runtime.engines import ConvertedModel, Device, resolve
 
 _CONVERTIBLE = ("t5", "mt5", "marian", "bart", "mbart", "m2m_100")
+_WIDTH_STEP = 24
 
 
 class Generator(Protocol):
@@ -39,24 +42,41 @@ class Int8Generator:
     def __call__(
         self, rows: Sequence[list[int]], *, beams: int, first: int | None, allow_unknown: bool
     ) -> list[list[int] | None]:
-        to_pieces = self.tokenizer.convert_ids_to_tokens
+        to_pieces, end = self.tokenizer.convert_ids_to_tokens, self.tokenizer.eos_token
+        prefix = None if first is None else to_pieces([first])
         outputs: list[list[int] | None] = [None] * len(rows)
-        for batch in length_batches([len(row) for row in rows], 2048 // beams, 64):
+        for width, batch in self._batches(rows, beams):
+            # One more row, which ends at once, holds the batch at its width.
             results = self.model.get().translate_batch(
-                [to_pieces(rows[index]) for index in batch],
-                target_prefix=None if first is None else [to_pieces([first])] * len(batch),
+                [*(to_pieces(rows[index]) for index in batch), [end] * width],
+                target_prefix=[*[prefix] * len(batch), [end]],
                 beam_size=beams,
+                # With less, poor hypotheses that end early can stop the search before the best ends.
+                patience=3,
                 max_input_length=0,  # The default cuts long input without a word.
-                max_decoding_length=_length_limit(len(rows[batch[-1]]), self.config),
+                max_decoding_length=_length_limit(width, self.config),
                 disable_unk=not allow_unknown,
                 return_end_token=True,
             )
-            for index, result in zip(batch, results, strict=True):
+            for index, result in zip(batch, results[:-1], strict=True):
                 pieces = result.hypotheses[0]
                 fits = len(pieces) <= _length_limit(len(rows[index]), self.config)
-                if fits and pieces[-1:] == [self.tokenizer.eos_token]:
+                if fits and pieces[-1:] == [end]:
                     outputs[index] = self.tokenizer.convert_tokens_to_ids(pieces[:-1])
         return outputs
+
+    def _batches(self, rows: Sequence[list[int]], beams: int) -> Iterator[tuple[int, list[int]]]:
+        """Groups rows by a width that follows from their own length alone.
+
+        Sums over a padded row round differently for each width, which can change a translation.
+        """
+        longest = getattr(self.config, "max_position_embeddings", 1024)
+        by_width = defaultdict(list)
+        for index in sorted(range(len(rows)), key=lambda index: len(rows[index])):
+            by_width[min(ceil(len(rows[index]) / _WIDTH_STEP) * _WIDTH_STEP, longest)].append(index)
+        for width, group in by_width.items():
+            for batch in chunks(group, max(1, 3072 // (beams * width))):
+                yield width, batch
 
 
 class TorchGenerator:
@@ -97,9 +117,8 @@ def load_generator(
     """The fastest engine for a saved model, chosen as `encoders.load_encoder` chooses."""
     device, dtype = resolve(runtime, device)
     if dtype == torch.int8 and config.model_type in _CONVERTIBLE:
-        key = f"generator {hub.fingerprint(name)}"
-        folder = cached_folder(key, lambda to: _convert(name, tokenizer, to))
-        return Int8Generator(folder, tokenizer, config)
+        key = hub.fingerprint(name)
+        return int8_generator(lambda: _load(name, torch.float32), config, tokenizer, key)
     if runtime == "int8":
         raise SrlError(f"The int8 runtime cannot run '{config.model_type}' models. Use 'auto'.")
     if dtype == torch.float16 and "t5" in config.model_type:
@@ -115,10 +134,14 @@ def _load(name: str, dtype: torch.dtype) -> Any:
     return hub.load_model(AutoModelForSeq2SeqLM, name, dtype=dtype)
 
 
-def _convert(name: str, tokenizer: Any, folder: Path) -> None:
-    from ctranslate2.converters import TransformersConverter
+def int8_generator(build: Callable[[], Any], config: Any, tokenizer: Any, key: str) -> Generator:
+    """An int8 engine for the model that ``build`` gives, unless the cache has one under ``key``."""
+    folder = cached_folder(f"generator {key}", lambda to: _convert(build(), tokenizer, to))
+    return Int8Generator(folder, tokenizer, config)
 
-    model = _load(name, torch.float32)
+
+def _convert(model: Any, tokenizer: Any, folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
 
     class Converter(TransformersConverter):
         def load_model(self, *_: Any, **__: Any) -> Any:

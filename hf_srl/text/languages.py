@@ -1,6 +1,7 @@
 """Checking language codes, and telling which language a text is in."""
 
 from functools import cache, lru_cache
+from threading import Lock
 from typing import Any
 
 import langcodes
@@ -15,6 +16,7 @@ _PRIOR_ODDS = {"en": 100, "de": 10, "fr": 10, "es": 10, "zh": 10}
 # Varieties that the detector confuses with a language whose rules suit them, and "no language".
 _FOLDED = {"pcm": "en", "zxx": "en", "yue": "zh", "wuu": "zh", "ext": "es"}
 _SAMPLE_LENGTH = 1000
+_LOADING = Lock()
 # What it takes for one sentence to count as another language than the text around it.
 _FEWEST_WORDS, _SWITCHING_ODDS = 3, 30
 
@@ -85,7 +87,7 @@ def _probabilities(text: str) -> dict[str, float]:
         return {"zh": 1.0}
     # The detector knows words as they are written in running text.
     odds = dict(
-        _identifier().rank((text.lower() if text.isupper() else text).encode(errors="replace"))
+        load_detector().rank((text.lower() if text.isupper() else text).encode(errors="replace"))
     )
     for variety, lang in _FOLDED.items():
         odds[lang] += odds.pop(variety, 0)
@@ -98,6 +100,12 @@ def _sample(text: str) -> str:
         return text
     starts = range(0, len(text), len(text) // 4 + 1)
     return " ".join(text[start : start + _SAMPLE_LENGTH] for start in starts)
+
+
+def load_detector() -> Any:
+    """The language identifier. It takes half a second, so a caller may load it ahead, in a thread."""
+    with _LOADING:
+        return _identifier()
 
 
 @cache

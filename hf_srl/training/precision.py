@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 _Quantised = tuple[Tensor, Tensor]
 
@@ -30,9 +31,11 @@ def prepare_for_precision(model: Any, dtype: torch.dtype, int8: bool) -> None:
                 layer.forward = partial(_int8_linear, layer, *weights)  # type: ignore[method-assign]
             else:
                 layer.to(dtype)
-    if on_cpu and dtype == torch.bfloat16 and hasattr(model, "encoder"):
+    if on_cpu and dtype == torch.bfloat16:
         # The fused kernel's backward pass is several times slower in this type.
-        getattr(model.encoder, "set_attn_implementation", lambda _: None)("eager")
+        for part in model.modules():
+            if part is not model and isinstance(part, PreTrainedModel):
+                part.set_attn_implementation("eager")
 
 
 def _quantise(rows: Tensor) -> _Quantised:

@@ -184,8 +184,7 @@ class TaggerLearner:
             model = SrlTagger(config, self._untuned_encoder(config))
             model.lexicon, model.tokenizer = self.model.lexicon, self.model.tokenizer
             weights = {name: weight.cpu() for name, weight in self.model.tuned_weights().items()}
-            heads = checkpoints.merge_adapter(model, weights, config.lora_scale)
-            model.load_state_dict(heads, strict=False)
+            model.adopt(weights)
         model.save_pretrained(folder)
         if config.base_encoder:
             checkpoints.halve_weights(folder)

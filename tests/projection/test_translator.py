@@ -63,6 +63,14 @@ def test_a_failed_sentence_is_translated_in_parts(t5, fault):
     assert list(translator.translate([text])) == [text]
 
 
+def test_a_translation_does_not_depend_on_its_batch_mates(t5, public_data):
+    news = public_data / "parallel/ntrex/newstest2019-src.eng.txt"
+    lines = news.read_text(encoding="utf-8").splitlines()[500:524]
+    translator = t5["de"]
+    together = list(translator.translate(lines))
+    assert together[::2] == list(translator.translate(lines[::2]))
+
+
 def test_an_invented_review_is_caught_and_translated_again(t5, projector):
     carrier = CorpusTranslator(t5["de"].model)
     carrier.projector = projector

@@ -128,7 +128,11 @@ def tiny_translators(tmp_path_factory):
     for name, config in configs.items():
         torch.manual_seed(0)
         folders[name] = tmp_path_factory.mktemp(name)
-        AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folders[name])
+        model = AutoModelForSeq2SeqLM.from_config(config)
+        if name == "t5":
+            # An adapter cannot scale the logits, and a random T5's are too flat to be sure of a word.
+            model.decoder.final_layer_norm.weight.data *= 4
+        model.save_pretrained(folders[name])
         tokenizer.save_pretrained(folders[name])
     return folders
 
@@ -136,4 +140,6 @@ def tiny_translators(tmp_path_factory):
 @pytest.fixture(scope="session", params=["t5", "bart"])
 def toy_joint(request, train_toy, tiny_translators):
     model = {"translator": tiny_translators[request.param], "lora_rank": 16}
-    return train_toy("joint", "de.jsonl", 250, model, final_rate=0.3, validation=[])
+    return train_toy(
+        "joint", "de.jsonl", 250, model, learning_rate=0.006, final_rate=0.1, validation=[]
+    )

@@ -53,6 +53,21 @@ def test_a_pretrained_translator_learns_to_label(toy_joint, toy_base, toy_files)
     assert measure(create_writer(AutoModel.from_pretrained(toy_joint)), tasks, 2)["bleu"] > 95
 
 
+def test_the_int8_engine_writes_brackets_and_its_faults_are_decoded_again(
+    toy_joint, toy_files, monkeypatch
+):
+    model = AutoModel.from_pretrained(toy_joint)
+    tasks = list(translation_tasks(formats.read(toy_files / "de.jsonl")))
+    expected = list(create_writer(model, "fp32").write(tasks))
+    writer = create_writer(model)
+    if writer.engine is not None:
+        with monkeypatch.context() as patch:
+            patch.setattr(writer, "_generate", lambda *_: pytest.fail("torch was needed"))
+            assert list(writer.write(tasks)) == expected
+    writer.engine = lambda rows, **_: [[writer.brackets.opening, 5]] * len(rows)
+    assert list(writer.write(tasks)) == expected
+
+
 def test_a_loaded_adapter_saves_again_and_a_damaged_one_is_refused(toy_joint, tmp_path):
     AutoModel.from_pretrained(toy_joint).save_pretrained(tmp_path / "again")
     before, after = (load_file(f / "model.safetensors") for f in (toy_joint, tmp_path / "again"))

@@ -3,6 +3,7 @@
 They read each hypothesis's state off its ids, so beam search may reorder hypotheses freely.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -31,6 +32,13 @@ class BracketIds:
     def is_inside(self, ids: Tensor) -> Tensor:
         """Whether each row has a bracket open."""
         return (ids == self.opening).sum(1) > self.closes(ids).sum(1)
+
+    def is_well_formed(self, ids: Sequence[int], labelled: bool) -> bool:
+        """Whether `BalancedBrackets` would have allowed a finished sequence."""
+        marks = dict.fromkeys(self.closing, ")") | {self.opening: "(", self.closing.start: "V"}
+        shape = "".join(marks.get(token, "w") for token in ids)
+        is_flat = re.fullmatch(r"(?:w|\(w+[V)])+" if labelled else "w+", shape) is not None
+        return is_flat and shape.count("V") <= 1 and set(ids).isdisjoint(self.unwritten)
 
     def allow_closing(self, allowed: Tensor, predicate: Tensor, others: Tensor) -> None:
         allowed[:, self.closing.start] = predicate

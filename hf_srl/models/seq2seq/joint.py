@@ -1,5 +1,6 @@
 """A pretrained translator, adapted to write roles in brackets as it translates."""
 
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -113,8 +114,28 @@ class JointTranslator(PreTrainedModel):
             input_ids=input_ids, attention_mask=attention_mask, labels=labels, **inputs
         )
 
+    def train(self, mode: bool = True) -> "JointTranslator":
+        """Leaves dropout off: the adapter is to keep the translator's words, and add brackets."""
+        if mode:
+            self.weights_key = None
+        super().train(mode)
+        self.translator.eval()
+        return self
+
     def generate(self, *arguments: Any, **options: Any) -> Any:
         return self.translator.generate(*arguments, **options)
+
+    def plain_translator(self) -> Any:
+        """The translator with the brackets written into its tables, for another engine to read."""
+        translator, brackets = deepcopy(self.translator).cpu(), self.brackets
+        tables = [
+            (translator.get_encoder().get_input_embeddings(), brackets.inputs * brackets.scales[0]),
+            (translator.get_decoder().get_input_embeddings(), brackets.inputs * brackets.scales[0]),
+            (translator.get_output_embeddings(), brackets.outputs * brackets.scales[1]),
+        ]
+        for table, rows in tables:
+            table.weight = nn.Parameter(torch.cat([table.weight[: brackets.first_id], rows]))
+        return translator
 
     def tuned_weights(self) -> dict[str, Tensor]:
         return self._merged_adapter | {
@@ -136,8 +157,9 @@ class JointTranslator(PreTrainedModel):
             require_weights(model.tuned_weights().keys() - weights.keys())
             adapted = {key.rpartition(".lora_")[0].removeprefix("translator.") for key in weights}
             require_weights(set(model.config.adapted_layers) - adapted)
-            brackets = checkpoints.merge_adapter(model, weights, model.config.lora_scale)
-            model.load_state_dict(brackets, strict=False)
-            model._merged_adapter = {key: weights[key] for key in weights.keys() - brackets.keys()}
+            adapter = checkpoints.Adapter(model, weights, model.config.lora_scale)
+            adapter.merge()
+            model.load_state_dict(adapter.others, strict=False)
+            model._merged_adapter = {n: w for n, w in weights.items() if n not in adapter.others}
             model.weights_key = " ".join(map(hub.fingerprint, (folder, model.config.translator)))
             return model.eval()

@@ -8,6 +8,8 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from copy import deepcopy
+from functools import cached_property
 from itertools import accumulate
 
 import torch
@@ -19,6 +21,8 @@ from hf_srl.models.seq2seq.joint import JointTranslator
 from hf_srl.models.seq2seq.tasks import Task, Written, bracketed
 from hf_srl.models.seq2seq.writer import Writer, padded
 from hf_srl.projection.spelling import GAP, Disguise, Speller, fill_gaps
+from hf_srl.runtime.engines import resolve
+from hf_srl.runtime.generators import Generator, int8_generator
 from hf_srl.text import tokenize
 from hf_srl.text.characters import plain
 
@@ -26,11 +30,24 @@ Spans = list[tuple[int, int, str]]
 
 
 class JointWriter(Writer):
-    def __init__(self, model: JointTranslator) -> None:
+    def __init__(self, model: JointTranslator, runtime: str = "fp32") -> None:
         super().__init__(model, model.bracket_ids)
         self.tokenizer = model.tokenizer
         self.longest = getattr(model.translator.config, "max_position_embeddings", 512) - 2
         self.speller = Speller(lambda text: self._decode(self._pieces(text)).replace(GAP, ""))
+        self.runtime = runtime
+
+    @cached_property
+    def engine(self) -> Generator | None:
+        """An int8 copy of a saved T5 model, where the runtime asks for one."""
+        model, config = self.model, self.model.translator.config
+        is_wanted = resolve(self.runtime, model.device)[1] == torch.int8
+        if not (is_wanted and model.weights_key and config.model_type == "t5"):
+            return None
+        # The engine knows pieces by name, so the brackets and any spare rows need one.
+        tokenizer = deepcopy(self.tokenizer)
+        tokenizer.add_tokens([f"<row {n}>" for n in range(len(tokenizer), config.vocab_size)])
+        return int8_generator(model.plain_translator, config, tokenizer, model.weights_key)
 
     def _decode(self, ids: Sequence[int]) -> str:
         text = self.tokenizer.decode(ids, clean_up_tokenization_spaces=False)
@@ -90,27 +107,54 @@ class JointWriter(Writer):
     def _write_batch(self, tasks: list[Task], num_beams: int, constrained: bool) -> list[Written]:
         disguised = [self._disguised(task) for task in tasks]
         sources = [self._source_ids(task) for task, _ in disguised]
-        fitting = [index for index, row in enumerate(sources) if len(row) <= self.longest]
+        rows = self._quick_rows(tasks, sources, num_beams, constrained)
+        left = [i for i, row in enumerate(sources) if i not in rows and len(row) <= self.longest]
+        if left:
+            jobs = [(tasks[index], sources[index]) for index in left]
+            rows.update(zip(left, self._generated_rows(jobs, num_beams, constrained), strict=True))
         written = [Written([], "", complete=False)] * len(tasks)
-        if not fitting:
-            return written
-        start = self.model.translator.generation_config.decoder_start_token_id
-        prefixes = [[start, *self.config.target_prefixes[tasks[i].tgt_lang]] for i in fitting]
-        limits = [min(3 * len(sources[index]) + 16, self.longest) for index in fitting]
-        rule = FreeDecoding(self.brackets, torch.tensor(limits))
-        if constrained:
-            labelled = torch.tensor([tasks[index].predicate is not None for index in fitting])
-            rule = BalancedBrackets(self.brackets, torch.tensor(limits), labelled)
-        inputs = self._padded([sources[index] for index in fitting])
-        inputs["decoder_input_ids"] = torch.tensor(prefixes)
-        rows = self._generate(inputs, rule, max(limits), num_beams)
-        for index, ids, limit in zip(fitting, rows, limits, strict=True):
+        for index, ids in rows.items():
             task, disguise = disguised[index]
-            sentence, spans = self.read(ids[len(prefixes[0]) - 1 :], task.tgt_lang or "")
+            prefix = self.config.target_prefixes[task.tgt_lang]
+            sentence, spans = self.read(ids[len(prefix) :], task.tgt_lang or "")
             text, words = _undisguised(sentence, disguise)
-            tokens = bracketed(words, spans)
-            written[index] = Written(tokens, text, complete=len(ids) < limit - 1)
+            complete = len(ids) < self._limit(sources[index]) - 1
+            written[index] = Written(bracketed(words, spans), text, complete)
         return written
+
+    def _limit(self, source: list[int]) -> int:
+        return min(3 * len(source) + 16, self.longest)
+
+    def _quick_rows(
+        self, tasks: list[Task], sources: list[list[int]], num_beams: int, constrained: bool
+    ) -> dict[int, list[int]]:
+        """What the int8 engine writes, which takes no constraints, where it happens to obey them."""
+        if self.engine is None or not constrained:
+            return {}
+        fitting = [index for index, row in enumerate(sources) if len(row) <= self.longest]
+        rows = self.engine(
+            [sources[index] for index in fitting], beams=num_beams, first=None, allow_unknown=True
+        )
+        return {
+            index: ids
+            for index, ids in zip(fitting, rows, strict=True)
+            if ids and self.brackets.is_well_formed(ids, tasks[index].predicate is not None)
+        }
+
+    def _generated_rows(
+        self, jobs: list[tuple[Task, list[int]]], num_beams: int, constrained: bool
+    ) -> list[list[int]]:
+        start = self.model.translator.generation_config.decoder_start_token_id
+        limits = torch.tensor([self._limit(source) for _, source in jobs])
+        rule = FreeDecoding(self.brackets, limits)
+        if constrained:
+            labelled = torch.tensor([task.predicate is not None for task, _ in jobs])
+            rule = BalancedBrackets(self.brackets, limits, labelled)
+        inputs = self._padded([source for _, source in jobs])
+        inputs["decoder_input_ids"] = torch.tensor(
+            [[start, *self.config.target_prefixes[task.tgt_lang]] for task, _ in jobs]
+        )
+        return self._generate(inputs, rule, int(limits.max()), num_beams)
 
     def _disguised(self, task: Task) -> tuple[Task, Disguise]:
         """The task with stand-ins for the addresses and letters that the translator would lose."""

@@ -51,7 +51,7 @@ class Writer(ABC):
         """
         if not isinstance(num_beams, int) or num_beams < 1:
             raise SrlError(f"num_beams is {num_beams!r}. Give a whole number from 1 up.")
-        budget = 2048 if self.model.device.type == "cpu" else 8192
+        budget = 4096 if self.model.device.type == "cpu" else 8192
         return map_by_length(
             partial(self._write_batch, num_beams=num_beams, constrained=constrained),
             tasks,

@@ -5,15 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from hf_srl.annotation import Argument, Frame, Sentence
+from hf_srl.annotation import Frame, Sentence
 from hf_srl.errors import SrlError
-from hf_srl.labels import is_core
-from hf_srl.models.tagger.configuration import PREDICATE_PART
-from hf_srl.models.tagger.decoding import Span, best_spans, span_probabilities
+from hf_srl.models.tagger.arguments import SCORE_DIGITS, ArgumentReader
 from hf_srl.models.tagger.heads import Senses, Words
 from hf_srl.models.tagger.lexicon import Candidate
 from hf_srl.models.tagger.modeling import SrlTagger
@@ -23,12 +20,7 @@ from hf_srl.runtime.batching import chunks, map_by_length
 Encode = Callable[[Tensor, Tensor], Tensor]
 # Sentences are sorted by length within groups of this many, which bounds memory.
 _SENTENCES_HELD = 1024
-_DIGITS = 4
-# Chosen on development data. An argument that reaches neither is wrong more often than right.
-_LIKELY_SPAN = 0.45
-_SURE_ROLE = 0.75
-_UNLICENSED_ROLE_PENALTY = 5.0
-# Likewise. A word that the frame files do not list has to reach the second.
+# Chosen on development data. A word that the frame files do not list has to reach the second.
 _LIKELY_PREDICATE = 0.4
 _SURE_PREDICATE = 0.9
 
@@ -52,13 +44,7 @@ class Labeller:
         # The most subwords in a batch, padding included.
         self.batch_pieces = 1024 if model.device.type == "cpu" else 16384
         self.processor = Processor(model.tokenizer, model.config.encoder_config)
-        roles = model.config.roles
-        self.unique_roles = {roles.index(role) for role in model.config.unique_roles}
-        self.numbered_tags = {
-            1 + index: role[-1]
-            for index, role in enumerate(roles)
-            if role[-1].isdigit() and is_core(role)
-        }
+        self.arguments = ArgumentReader(model.config)
 
     def label(
         self,
@@ -133,7 +119,7 @@ class Labeller:
                 if given:
                     frame = Frame(position, lemma=listed[position].lemma, score=1.0)
                 elif options or score > _SURE_PREDICATE or not self.model.lexicon.is_broad(lang):
-                    frame = Frame(position, score=round(score, _DIGITS))
+                    frame = Frame(position, score=round(score, SCORE_DIGITS))
                 else:
                     continue
                 frame.is_verb = is_verb
@@ -151,40 +137,22 @@ class Labeller:
         tensors = {name: tensor.to(self.model.device) for name, tensor in tensors.items()}
         senses, roles = self.model.read_frames(words, **inputs, **tensors)
         self._name_senses(predicates, windows, senses)
-        log_probs = roles.tag_log_probs.cpu().numpy()
-        for table, predicate in zip(log_probs, predicates, strict=True):
-            table[:, self._unlicensed_tags(predicate, windows)] -= _UNLICENSED_ROLE_PENALTY
-        spans = best_spans(log_probs, self.unique_roles)
-        rows = zip(spans, span_probabilities(log_probs, spans), strict=True)
-        head_logits = roles.head_logits.tolist()
-        for index, (found, probabilities) in enumerate(rows):
-            frame, shift = predicates[index].frame, windows[predicates[index].row].start
-            parts = {frame.predicate}
-            for span, probability in zip(found, probabilities, strict=True):
-                if self.config.roles[span.role] == PREDICATE_PART:
-                    parts.update(range(span.start + shift, span.end + shift))
-                elif probability >= _LIKELY_SPAN or self._is_sure_of_role(span, log_probs[index]):
-                    argument = self._argument(span, head_logits[index], shift)
-                    argument.score = round(probability, _DIGITS)
-                    frame.arguments.append(argument)
-            if len(parts) > 1:
-                frame.predicate_words = sorted(parts)
+        parents = (
+            None if words.parent_log_probs is None else words.parent_log_probs.exp().cpu().numpy()
+        )
+        self.arguments.fill(
+            [p.frame for p in predicates],
+            roles,
+            [windows[p.row].start for p in predicates],
+            [self._role_numbers(p.frame, windows[p.row].sentence) for p in predicates],
+            [None if parents is None else parents[p.row] for p in predicates],
+        )
 
-    def _unlicensed_tags(self, predicate: _Predicate, windows: Sequence[Window]) -> list[int]:
-        """The tags that begin numbered roles which the predicate's roleset does not have."""
+    def _role_numbers(self, frame: Frame, sentence: Sentence) -> set[str]:
         lexicon = self.model.lexicon
         # In other languages the sense is too often wrong for its roles to be binding.
-        if windows[predicate.row].sentence.lang not in lexicon.first_sense:
-            return []
-        numbers = lexicon.role_numbers(predicate.frame.sense or "")
-        return [
-            tag for tag, number in self.numbered_tags.items() if numbers and number not in numbers
-        ]
-
-    def _is_sure_of_role(self, span: Span, log_probs: np.ndarray) -> bool:
-        """Whether some word surely has the role, so that only the span's extent is in doubt."""
-        tags = [1 + span.role, 1 + len(self.config.roles) + span.role]
-        return np.exp(log_probs[span.start : span.end, tags]).sum(1).max() >= _SURE_ROLE
+        is_binding = sentence.lang in lexicon.first_sense
+        return lexicon.role_numbers(frame.sense or "") if is_binding else set()
 
     def _name_senses(
         self, predicates: Sequence[_Predicate], windows: Sequence[Window], senses: Senses
@@ -203,12 +171,3 @@ class Labeller:
             choices = self.model.sense_head.score_all(senses.query[unresolved]).argmax(1).tolist()
             for index, choice in zip(unresolved, choices, strict=True):
                 predicates[index].frame.sense = lexicon.names[choice]
-
-    def _argument(self, span: Span, head_logits: list[float], shift: int) -> Argument:
-        role, start, end = span
-        argument = Argument(self.config.roles[role])
-        if self.config.spans:
-            argument.start, argument.end = start + shift, end + shift
-        if self.config.head_convention or not self.config.spans:
-            argument.head = max(range(start, end), key=head_logits.__getitem__) + shift
-        return argument

@@ -19,6 +19,7 @@ from hf_srl.models.tagger.layers import pool_words
 from hf_srl.models.tagger.lexicon import Lexicon
 from hf_srl.models.tagger.losses import role_loss, sense_loss, word_loss
 from hf_srl.runtime import hub
+from hf_srl.runtime.tokenizers import load_built_tokenizer
 
 
 @dataclass
@@ -56,7 +57,29 @@ class SrlTagger(PreTrainedModel):
         self.lexicon = Lexicon()
         self.tokenizer: Any = None
         self.weights_key: str | None = None
+        self._adapter: checkpoints.Adapter | None = None
+        self.register_state_dict_pre_hook(SrlTagger._merge)
+        self.register_load_state_dict_pre_hook(SrlTagger._merge)
         self.post_init()
+
+    def adopt(self, weights: dict[str, Tensor]) -> None:
+        """Takes over heads and an adapter.
+
+        The adapter is merged when the encoder is first asked for. With an int8 copy in the cache it
+        never is, and the encoder's weights are not even read from disk.
+        """
+        adapter = checkpoints.Adapter(self, weights, self.config.lora_scale)
+        self.load_state_dict(adapter.others, strict=False)
+        self._adapter = adapter
+
+    def _merge(self, *_: Any) -> None:
+        if adapter := self.__dict__.get("_adapter"):
+            adapter.merge()
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "encoder":
+            self._merge()
+        return super().__getattr__(name)
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, nn.Embedding):
@@ -137,6 +160,7 @@ class SrlTagger(PreTrainedModel):
 
     def train(self, mode: bool = True) -> "SrlTagger":
         if mode:
+            self._merge()
             self.weights_key = None
         return super().train(mode)
 
@@ -182,15 +206,14 @@ class SrlTagger(PreTrainedModel):
         else:
             model = cls(config, hub.load_model(AutoModel, base, config=config.encoder_config))
             weights = checkpoints.load_weights(folder)
-            heads = checkpoints.merge_adapter(model, weights, config.lora_scale)
-            missing = model.tuned_weights().keys() - heads.keys()
-            model.load_state_dict(heads, strict=False)
+            missing = model.tuned_weights().keys() - weights.keys()
+            model.adopt(weights)
         if missing:
             raise SrlError(
                 f"The model in {folder} lacks {len(missing)} of its weights, such as "
                 f"{min(missing)}. Download or export it again."
             )
         model.lexicon = Lexicon.load(folder)
-        model.tokenizer = hub.load_tokenizer(base or folder)
+        model.tokenizer = load_built_tokenizer(base) if base else hub.load_tokenizer(folder)
         model.weights_key = " ".join(hub.fingerprint(source) for source in (folder, base) if source)
         return model

@@ -3,9 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -116,8 +117,10 @@ def predicate_inputs(
 
 
 def padded(rows: Sequence[Sequence[int]], fill: int, width: int) -> Tensor:
-    filled = [[*row, *[fill] * (width - len(row))] for row in rows]
-    return torch.tensor(filled, dtype=torch.long).view(len(rows), width)
+    table = np.full((len(rows), width), fill, np.int64)
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    table[np.arange(width) < lengths[:, None]] = list(chain.from_iterable(rows))
+    return torch.from_numpy(table)
 
 
 def _is_spaced(character: str) -> bool:
