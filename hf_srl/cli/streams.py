@@ -56,7 +56,7 @@ def add_stream_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
-    """Loads with the garbage collector off, which would walk the libraries' objects over and over."""
+    """Loads without the garbage collector, which would keep walking the libraries' objects."""
     gc.disable()
     try:
         return _load_pipeline(task, args, **settings)

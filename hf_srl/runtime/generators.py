@@ -51,7 +51,7 @@ class Int8Generator:
                 [*(to_pieces(rows[index]) for index in batch), [end] * width],
                 target_prefix=[*[prefix] * len(batch), [end]],
                 beam_size=beams,
-                # With less, poor hypotheses that end early can stop the search before the best ends.
+                # With less, poor hypotheses that end early can cut the search short.
                 patience=3,
                 max_input_length=0,  # The default cuts long input without a word.
                 max_decoding_length=_length_limit(width, self.config),

@@ -103,7 +103,7 @@ def _sample(text: str) -> str:
 
 
 def load_detector() -> Any:
-    """The language identifier. It takes half a second, so a caller may load it ahead, in a thread."""
+    """The language identifier. It takes half a second, so a thread may load it ahead."""
     with _LOADING:
         return _identifier()
 

@@ -130,7 +130,7 @@ def tiny_translators(tmp_path_factory):
         folders[name] = tmp_path_factory.mktemp(name)
         model = AutoModelForSeq2SeqLM.from_config(config)
         if name == "t5":
-            # An adapter cannot scale the logits, and a random T5's are too flat to be sure of a word.
+            # An adapter cannot scale the logits, and a random T5's are too flat to learn with.
             model.decoder.final_layer_norm.weight.data *= 4
         model.save_pretrained(folders[name])
         tokenizer.save_pretrained(folders[name])

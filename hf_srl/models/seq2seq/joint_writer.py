@@ -128,7 +128,7 @@ class JointWriter(Writer):
     def _quick_rows(
         self, tasks: list[Task], sources: list[list[int]], num_beams: int, constrained: bool
     ) -> dict[int, list[int]]:
-        """What the int8 engine writes, which takes no constraints, where it happens to obey them."""
+        """The int8 engine takes no constraints. These are its outputs that obey them anyway."""
         if self.engine is None or not constrained:
             return {}
         fitting = [index for index, row in enumerate(sources) if len(row) <= self.longest]

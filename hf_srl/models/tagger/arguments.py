@@ -15,7 +15,6 @@ SCORE_DIGITS = 4
 _LIKELY_SPAN = 0.45
 _SURE_ROLE = 0.75
 _UNLICENSED_ROLE_PENALTY = 5.0
-_SYNTAX_WEIGHT = 1.0
 
 
 class ArgumentReader:
@@ -35,14 +34,12 @@ class ArgumentReader:
         scores: Roles,
         shifts: Sequence[int],
         licensed: Sequence[set[str]],
-        parents: Sequence[np.ndarray | None],
     ) -> None:
         """Gives each frame its arguments, and its predicate's further words.
 
         Args:
             shifts: The position in its sentence of each row's first word.
             licensed: The numbers of the roles that each frame's sense takes; empty for any.
-            parents: The probability of each word's parents, [words, words].
         """
         log_probs = scores.tag_log_probs.cpu().numpy()
         for table, numbers in zip(log_probs, licensed, strict=True):
@@ -63,7 +60,9 @@ class ArgumentReader:
                     if self.spans:
                         argument.start, argument.end = start, end
                     if self.has_heads:
-                        argument.head = shift + _head(span, head_logits[row], parents[row])
+                        argument.head = start + int(
+                            head_logits[row, span.start : span.end].argmax()
+                        )
                     frame.arguments.append(argument)
             if len(parts) > 1:
                 frame.predicate_words = sorted(parts)
@@ -72,16 +71,3 @@ class ArgumentReader:
         """Whether some word surely has the role, so that only the span's extent is in doubt."""
         tags = [1 + span.role, 1 + len(self.roles) + span.role]
         return np.exp(log_probs[span.start : span.end, tags]).sum(1).max() >= _SURE_ROLE
-
-
-def _head(span: Span, logits: np.ndarray, parents: np.ndarray | None) -> int:
-    """The word that looks most like a head, and whose parent is likely to lie outside the span."""
-    words = slice(span.start, span.end)
-    if span.end - span.start == 1:
-        return span.start
-    scores = logits[words]
-    if parents is not None:
-        among = parents[words, words]
-        outside = 1 - among.sum(1) + among.diagonal()
-        scores = scores + _SYNTAX_WEIGHT * np.log(outside.clip(min=1e-4))
-    return span.start + int(scores.argmax())

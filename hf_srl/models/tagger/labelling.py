@@ -137,15 +137,11 @@ class Labeller:
         tensors = {name: tensor.to(self.model.device) for name, tensor in tensors.items()}
         senses, roles = self.model.read_frames(words, **inputs, **tensors)
         self._name_senses(predicates, windows, senses)
-        parents = (
-            None if words.parent_log_probs is None else words.parent_log_probs.exp().cpu().numpy()
-        )
         self.arguments.fill(
             [p.frame for p in predicates],
             roles,
             [windows[p.row].start for p in predicates],
             [self._role_numbers(p.frame, windows[p.row].sentence) for p in predicates],
-            [None if parents is None else parents[p.row] for p in predicates],
         )
 
     def _role_numbers(self, frame: Frame, sentence: Sentence) -> set[str]:
