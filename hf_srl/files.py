@@ -1,12 +1,14 @@
 """Reading lines of text, and writing files whole or not at all."""
 
+import errno
 import gzip
 import io
 import re
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -33,13 +35,20 @@ def read_lines(path: StrPath) -> Iterator[str]:
     Raises:
         SrlError: The file is missing, unreadable, damaged, not UTF-8, or past a limit.
     """
-    return chain.from_iterable(_line_batches(path))
+    return chain.from_iterable(_line_batches(path, _chunks(path)))
 
 
-def _line_batches(path: StrPath) -> Iterator[list[str]]:
+def read_stream(stream: io.TextIOWrapper, name: str) -> Iterator[str]:
+    """`read_lines` for a pipe or a terminal, whose lines are wanted as they come."""
+    stream.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
+    chunks = iter(partial(stream.readline, _CHUNK_CHARACTERS), "")
+    return chain.from_iterable(_line_batches(name, chunks))
+
+
+def _line_batches(path: StrPath, chunks: Iterable[str]) -> Iterator[list[str]]:
     lines_read, blank_lines, unfinished = 0, 0, ""
     try:
-        for chunk in _chunks(path):
+        for chunk in chunks:
             if ("\0" in chunk or not chunk.isascii()) and (found := _NOT_TEXT.search(chunk)):
                 raise FormatError(
                     path,
@@ -112,6 +121,12 @@ def atomic_output(path: StrPath) -> Iterator[TextIO]:
                 shutil.copymode(target, draft)
             yield file
         draft.replace(target)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise SrlError(
+            f"Cannot write {path}: {error.strerror}. Make room, and run the command again."
+        ) from None
     finally:
         if draft.exists():
             draft.unlink()

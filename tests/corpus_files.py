@@ -6,6 +6,8 @@ import tarfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+EWT_TREES = "/UniversalDependencies/UD_English-EWT/raw/458b69f3824b6490322a8e2f8fd020dd8bd74be7"
+EWT_ROLES = "/propbank/propbank-release/archive/4abade0b53ce4a181e1d98b3518101c1a44d395a.tar.gz"
 
 
 def put(path, text):

@@ -18,7 +18,7 @@ from hf_srl import formats
 from hf_srl.annotation import Sentence
 from hf_srl.cli.blocks import rank_and_world, run_in_blocks
 from hf_srl.errors import SrlError
-from hf_srl.files import read_lines
+from hf_srl.files import read_lines, read_stream
 from hf_srl.shipped import resolve_model
 from hf_srl.text import normalise_language
 from hf_srl.text.corpus_language import with_language
@@ -142,13 +142,24 @@ def _read_inputs(args: argparse.Namespace) -> Iterator[Numbered]:
     if args.text is not None:
         lines: Iterable[str] = [args.text]
     elif args.input in (None, "-"):
-        sys.stdin.reconfigure(encoding="utf-8-sig")  # type: ignore[union-attr]
-        lines = (line.rstrip("\r\n") for line in sys.stdin)
+        lines = _piped_text(args.source_format)
     elif (found := args.source_format or formats.detect_format(args.input)) in (None, "text"):
         lines = read_lines(args.input)
     else:
         return enumerate(with_language(formats.read(args.input, found), args.lang), 1)
     return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _piped_text(source_format: str | None) -> Iterator[str]:
+    """Refuses a corpus, such as this program's own output, which would be labelled as prose."""
+    for line in read_stream(sys.stdin, "standard input"):  # type: ignore[arg-type]
+        is_record = line.startswith("{") and '"words":' in line
+        if source_format != "text" and (source_format or is_record):
+            raise SrlError(
+                "Standard input is read as plain text, one text a line. Name a corpus file with "
+                "-i or, if this is text, add --from text."
+            )
+        yield line
 
 
 def _blocks(inputs: Iterator[Numbered], args: argparse.Namespace) -> Iterator[list[Numbered]]:

@@ -40,6 +40,16 @@ def test_standard_input_is_read_by_line(label, capsys, monkeypatch):
     assert found == [("1.1", "Ada"), ("3.1", "The"), ("3.2", "Ada")]
 
 
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [(b"Ada swam.\ncaf\xe9\n", "standard input:2"), (b'{"words":["Ada"],"frames":[]}', "with -i")],
+)
+def test_standard_input_that_is_no_text_is_refused(label, capsys, monkeypatch, typed, message):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed)))
+    assert label() == 1
+    assert message in capsys.readouterr().err
+
+
 def test_a_terminal_gets_a_table_in_which_text_stays_text(label, capsys, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     label("Ada swam. [bold]The cat\x1b[2J")

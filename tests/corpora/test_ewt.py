@@ -1,5 +1,5 @@
 import pytest
-from corpus_files import archive, propbank, put, treebank
+from corpus_files import EWT_ROLES, EWT_TREES, archive, propbank, put, treebank
 
 from hf_srl import SrlError, formats
 from hf_srl.annotation import Argument
@@ -7,8 +7,6 @@ from hf_srl.corpora import load_dataset, load_sentences, load_splits
 
 SENTENCES = ("The otters swim", "Otters swim", "All the otters swim")
 SKELETON = "data/google/ewt/email/00/a.xml.gold_skel"
-TREES = "/UniversalDependencies/UD_English-EWT/raw/458b69f3824b6490322a8e2f8fd020dd8bd74be7"
-ROLES = "/propbank/propbank-release/archive/4abade0b53ce4a181e1d98b3518101c1a44d395a.tar.gz"
 
 
 def sources(folder, labelled=SENTENCES, trees=SENTENCES):
@@ -54,10 +52,10 @@ def test_joined_files_must_line_up(tmp_path):
 
 @pytest.fixture
 def github(hub):
-    hub.downloads[ROLES] = archive({f"release/{SKELETON}": propbank("a.xml", *SENTENCES)})
+    hub.downloads[EWT_ROLES] = archive({f"release/{SKELETON}": propbank("a.xml", *SENTENCES)})
     for split in ("train", "dev", "test"):
         text = treebank("email-a", *SENTENCES)
-        hub.downloads[f"{TREES}/en_ewt-ud-{split}.conllu"] = text.encode()
+        hub.downloads[f"{EWT_TREES}/en_ewt-ud-{split}.conllu"] = text.encode()
     return hub
 
 
