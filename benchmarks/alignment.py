@@ -1,6 +1,6 @@
-"""Alignment error, projection accuracy and alignment speed, default against published.
+"""Alignment error and projection accuracy, default against published.
 
-    python benchmarks/alignment.py DATA [--languages es it nl pt] [--no-speed]
+    python benchmarks/alignment.py DATA [--languages es it nl pt]
 
 DATA holds XL-WA's development sets as alignments/en-XX.dev.tsv. The shipped tagger labels their
 English side. Projection is measured against the gold links in two ways:
@@ -21,7 +21,7 @@ from transformers import AutoModel, pipeline
 
 from hf_srl.files import read_lines
 from hf_srl.formats.pharaoh import parse_links
-from hf_srl.projection import Aligner, Projector, score_links, settings
+from hf_srl.projection import Projector, score_links, settings
 from hf_srl.runtime import hub
 from hf_srl.scoring import score
 from hf_srl.text import from_words
@@ -73,7 +73,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--languages", nargs="+", default=["es"])
-    parser.add_argument("--no-speed", action="store_true", help="leave out the fp32 baseline")
     args = parser.parse_args()
 
     tagger = pipeline("srl", device="cpu")
@@ -102,18 +101,7 @@ def main():
             f"{lang} default, all predicates: heads {head_f1(projected, gold):.1f} F1, "
             f"spans {spans.f1:.1f} F1"
         )
-        if not args.no_speed:
-            links, baseline = simalign(pairs)
-            aligner = Aligner(device="cpu")
-            list(aligner.align(pairs[:1]))
-            start = time.perf_counter()
-            list(aligner.align(pairs))
-            taken = time.perf_counter() - start
-            print(
-                f"{lang} fp32 mBERT: error {score_links(gold, links).error:.1f}, "
-                f"{len(pairs) / baseline:.1f} pairs/s; default {len(pairs) / taken:.0f} pairs/s, "
-                f"{baseline / taken:.1f}x on {torch.get_num_threads()} threads"
-            )
+        print(f"{lang} SimAlign's method: error {score_links(gold, simalign(pairs)[0]).error:.1f}")
 
 
 if __name__ == "__main__":

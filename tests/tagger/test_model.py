@@ -88,6 +88,29 @@ def test_an_argument_that_projection_lost_is_not_taught_as_absent(model):
     assert tags[2] == {"O", "B-ARG1", "I-ARG1"}
 
 
+def test_a_role_that_a_projection_lacks_costs_less_than_in_gold_data(model):
+    frame = (2, "chase.01", {"ARG0": (0, 2, 1)})
+    gold, projected = (
+        model(**batch_of(model, labelled("The cat chased the dog .", frame, dropped=dropped))).loss
+        for dropped in (None, [])
+    )
+    assert 0.1 < projected < gold / 2
+
+
+def test_an_adapter_is_merged_once_whichever_way_its_weights_are_reached(toy_tagger):
+    name = "encoder.encoder.layer.0.output.dense"
+    factors = {"A": torch.ones(1, 64), "B": torch.ones(32, 1)}
+    adapter = {f"{name}.lora_{key}.default.weight": value for key, value in factors.items()}
+    for reach in (
+        lambda m: m.state_dict()[f"{name}.weight"],
+        lambda m: m.get_submodule(name).weight,
+    ):
+        tagger = SrlTagger.from_pretrained(toy_tagger)
+        expected = reach(tagger) + tagger.config.lora_scale
+        tagger.adopt(adapter)
+        assert torch.allclose(reach(tagger), expected) and torch.allclose(reach(tagger), expected)
+
+
 def test_a_span_around_its_predicate_still_has_a_finite_loss(model):
     sentence = labelled("The cat chased the dog", (2, "chase.01", {"ARG1": (0, 5, 1)}))
     assert model(**batch_of(model, sentence)).loss < 100

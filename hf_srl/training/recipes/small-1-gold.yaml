@@ -37,7 +37,7 @@ validation:
   - dataset: hf_srl/ewt
     max_sentences: 600
 output_dir: runs/small-1-gold
-epochs: 3.5
+epochs: 3
 batch_pieces: 640
 learning_rate: 2.0e-3
 encoder_learning_rate: 7.0e-4
