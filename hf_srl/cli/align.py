@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     with atomic_output(args.output) if args.output else nullcontext(sys.stdout) as file:
         from hf_srl.projection.aligner import Aligner
 
-        aligner = Aligner(args.aligner, device=projecting.device(args), **options)
+        aligner = Aligner(args.aligner, device=streams.chosen_device(args), **options)
         found = aligner.align(row[:2] for row in _rows(args))
         with projecting.progress_bar(total, args.output) as progress:
             for row, links in zip(_rows(args), found, strict=True):

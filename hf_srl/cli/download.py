@@ -2,7 +2,7 @@
 
 import argparse
 
-from hf_srl.cli import projecting, streams
+from hf_srl.cli import streams
 from hf_srl.home import cache_root
 from hf_srl.shipped import resolve_model, shipped_names
 from hf_srl.text import language_tag
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"Ready: the model {name}")
     if args.task != "srl" and labelled:
         carrier = CorpusTranslator(
-            args.translator, args.aligner, runtime=args.runtime, device=projecting.device(args)
+            args.translator, args.aligner, runtime=args.runtime, device=streams.chosen_device(args)
         )
         for lang in languages:
             list(carrier.translate(labelled, lang))

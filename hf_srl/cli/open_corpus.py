@@ -49,7 +49,7 @@ def build(languages: Sequence[str], args: argparse.Namespace) -> Configs:
             args.translator,
             args.aligner,
             runtime=args.runtime,
-            device=projecting.device(args),
+            device=streams.chosen_device(args),
             verbs_only=args.verbs_only,
         )
         # A translator that is missing must not come to light after an hour's work on another.

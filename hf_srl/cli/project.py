@@ -73,7 +73,11 @@ def run(args: argparse.Namespace) -> None:
         from hf_srl.projection.corpus_translator import CorpusTranslator
 
         return CorpusTranslator(
-            args.translator, args.aligner, device=projecting.device(args), tagger=tagger, **options
+            args.translator,
+            args.aligner,
+            device=streams.chosen_device(args),
+            tagger=tagger,
+            **options,
         )
 
     def work(block: list[tuple[Any, ...]]) -> Iterator[Sentence]:

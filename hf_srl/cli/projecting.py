@@ -1,7 +1,6 @@
 """The options that the commands for alignment, projection and translation share."""
 
 import argparse
-import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -45,15 +44,6 @@ def add_aligner_arguments(parser: argparse.ArgumentParser) -> None:
 def aligner_options(args: argparse.Namespace) -> dict[str, Any]:
     settings.check_method(args.method, args.mode, args.k)
     return {key: getattr(args, key) for key in ("method", "layer", "mode", "k", "runtime")}
-
-
-def device(args: argparse.Namespace) -> Any:
-    """The device that was named or else, with CUDA, this process's own GPU."""
-    from hf_srl.runtime.engines import resolve
-
-    chosen, _ = resolve(args.runtime, args.device)
-    is_shared = args.device is None and chosen.type == "cuda"
-    return f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if is_shared else chosen
 
 
 def identity(args: argparse.Namespace, tgt_lang: str) -> tuple[Any, ...]:

@@ -55,6 +55,15 @@ def add_stream_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
 
 
+def chosen_device(args: argparse.Namespace) -> Any:
+    """The device that was named or else, with CUDA, this process's own GPU."""
+    from hf_srl.runtime.engines import resolve
+
+    chosen, _ = resolve(args.runtime, args.device)
+    is_shared = args.device is None and chosen.type == "cuda"
+    return f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if is_shared else chosen
+
+
 def load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
     """Loads without the garbage collector, which would keep walking the libraries' objects."""
     gc.disable()
@@ -66,18 +75,11 @@ def load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
 
 
 def _load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
-    import torch
     from transformers import AutoModel, pipeline
 
     from hf_srl.runtime import hub
 
-    device = args.device
-    if device is None and args.runtime != "int8" and torch.cuda.is_available():
-        device = f"cuda:{os.environ.get('LOCAL_RANK', 0)}"
-    try:
-        device = device and torch.empty(0, device=device).device
-    except (RuntimeError, AssertionError):
-        raise SrlError(f"There is no device '{device}' here. Try --device cpu.") from None
+    device = chosen_device(args)
     model = hub.load_model(AutoModel, resolve_model(args.model))
     return pipeline(task, model=model, runtime=args.runtime, device=device, **settings)
 

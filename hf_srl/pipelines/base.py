@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self, SupportsIndex
 
 import torch
 from transformers import Pipeline
 
 from hf_srl.annotation import Record, Sentence
-from hf_srl.errors import SrlError
+from hf_srl.errors import ModelError, SrlError
 from hf_srl.files import StrPath
 from hf_srl.pipelines.inputs import Item, read_input
 from hf_srl.text import normalise_language
@@ -30,6 +30,24 @@ class SentencePipeline(Pipeline):
     _load_tokenizer = False
     _load_processor = _load_image_processor = False
     _load_video_processor = _load_feature_extractor = False
+
+    _settings: dict[str, Any]
+
+    def __new__(cls, *arguments: Any, **settings: Any) -> Self:
+        pipeline = super().__new__(cls)
+        pipeline._settings = {} if arguments else settings
+        return pipeline
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A model that is as it was loaded is pickled as the name of its folder.
+
+        ``Dataset.map`` pickles its function to hash it, which takes gigabytes with the weights.
+        """
+        key = getattr(self.model, "weights_key", None)
+        if not (key and self._settings):
+            return super().__reduce_ex__(protocol)
+        settings = {name: value for name, value in self._settings.items() if name != "model"}
+        return _reopen, (type(self), type(self.model), self.model.name_or_path, key, settings)
 
     def __init__(self, model: Any, runtime: str = "auto", **settings: Any) -> None:
         wants_fp32 = runtime == "auto" and settings.get("dtype") == torch.float32
@@ -116,3 +134,10 @@ class SentencePipeline(Pipeline):
         # The inherited method also writes this class's path into the config, and loading that
         # demands trust_remote_code.
         self.model.save_pretrained(save_directory, **options)
+
+
+def _reopen(kind: type, model_class: Any, folder: str, key: str, settings: dict[str, Any]) -> Any:
+    model = model_class.from_pretrained(folder)
+    if model.weights_key != key:
+        raise ModelError(f"The model in {folder} has changed since this pipeline was made.")
+    return kind(model=model, **settings)

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from hf_srl.runtime.batching import length_batches
+from hf_srl.runtime.padding import padded
 
 # Longer words are URLs and the like. Their first and last pieces say all that matters.
 _MAX_WORD_PIECES = 24
@@ -73,10 +74,7 @@ class Subwords:
     def pad(self, rows: Sequence[Sequence[int]]) -> tuple[torch.Tensor, torch.Tensor]:
         """``input_ids`` and ``attention_mask``, with the special tokens around each row."""
         wrapped = [[*self.prefix, *row, *self.suffix] for row in rows]
-        lengths = torch.tensor([len(row) for row in wrapped])
-        width = int(lengths.max())
-        input_ids = torch.tensor([row + [self.pad_id] * (width - len(row)) for row in wrapped])
-        return input_ids, (torch.arange(width) < lengths[:, None]).long()
+        return padded(wrapped, self.pad_id), padded([[1] * len(row) for row in wrapped], 0)
 
     def encode(
         self,

@@ -21,9 +21,10 @@ from hf_srl.models.seq2seq.joint_writer import JointWriter
 from hf_srl.models.seq2seq.modeling import IGNORED, CopySeq2Seq
 from hf_srl.models.seq2seq.tasks import Task, labelling_tasks, translation_tasks
 from hf_srl.models.seq2seq.vocabulary import Vocabulary, spelling, target_token
-from hf_srl.models.seq2seq.writer import Writer, padded
+from hf_srl.models.seq2seq.writer import Writer
 from hf_srl.projection.prompts import find_prompt
 from hf_srl.runtime import hub
+from hf_srl.runtime.padding import padded
 from hf_srl.training.lora import LORA_SCALE, add_lora
 from hf_srl.training.mixture import harmonise
 from hf_srl.training.seq2seq_settings import CopySettings, JointSettings

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 from itertools import count, islice
@@ -57,6 +58,24 @@ def test_it_runs_inside_dataset_map(toy_pipeline):
     rows = datasets.Dataset.from_dict({"text": TEXTS})
     mapped = rows.map(lambda batch: {"srl": toy_pipeline(batch["text"])}, batched=True)
     assert mapped[3]["srl"][0]["frames"][0]["sense"] == "swim.01"
+
+
+def test_a_pipeline_is_pickled_without_its_weights_unless_they_may_have_changed(toy_tagger):
+    srl = hf_srl.pipeline("srl", model=str(toy_tagger), verbs_only=True)
+    pickled, expected = pickle.dumps(srl), srl("Ada swam.")
+    assert len(pickled) < 2000
+    assert pickle.loads(pickled)("Ada swam.") == expected
+    assert pickle.dumps(srl) == pickled
+    srl.model.train().eval()
+    assert len(pickled := pickle.dumps(srl)) > 50_000
+    assert pickle.loads(pickled)("Ada swam.") == expected
+
+
+def test_it_runs_in_several_processes_of_dataset_map(toy_pipeline):
+    toy_pipeline("Ada swam.")
+    rows = datasets.Dataset.from_dict({"text": ["Ada swam.", "The cat chased the dog."]})
+    rows = rows.map(lambda batch: {"srl": toy_pipeline(batch["text"])}, batched=True, num_proc=2)
+    assert [found[0]["frames"][0]["sense"] for found in rows["srl"]] == ["swim.01", "chase.01"]
 
 
 def test_own_words_are_kept(toy_pipeline):

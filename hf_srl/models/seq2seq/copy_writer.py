@@ -23,8 +23,9 @@ from hf_srl.models.seq2seq.vocabulary import (
     spelling,
     target_token,
 )
-from hf_srl.models.seq2seq.writer import Writer, padded
+from hf_srl.models.seq2seq.writer import Writer
 from hf_srl.runtime import hub
+from hf_srl.runtime.padding import padded
 from hf_srl.runtime.subwords import Subwords
 
 

@@ -161,5 +161,6 @@ class JointTranslator(PreTrainedModel):
             adapter.merge()
             model.load_state_dict(adapter.others, strict=False)
             model._merged_adapter = {n: w for n, w in weights.items() if n not in adapter.others}
+            model.name_or_path = str(folder.resolve())
             model.weights_key = " ".join(map(hub.fingerprint, (folder, model.config.translator)))
             return model.eval()

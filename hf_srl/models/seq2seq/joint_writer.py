@@ -19,10 +19,11 @@ from hf_srl.annotation import Sentence
 from hf_srl.models.seq2seq.constraints import BalancedBrackets, FreeDecoding
 from hf_srl.models.seq2seq.joint import JointTranslator
 from hf_srl.models.seq2seq.tasks import Task, Written, bracketed
-from hf_srl.models.seq2seq.writer import Writer, padded
+from hf_srl.models.seq2seq.writer import Writer
 from hf_srl.projection.spelling import GAP, Disguise, Speller, fill_gaps
 from hf_srl.runtime.engines import resolve
 from hf_srl.runtime.generators import Generator, int8_generator
+from hf_srl.runtime.padding import padded
 from hf_srl.text import tokenize
 from hf_srl.text.characters import plain
 

@@ -138,5 +138,6 @@ class CopySeq2Seq(PreTrainedModel, GenerationMixin):
             model.vocabulary = Vocabulary.load(folder)
             if len(model.vocabulary) != model.config.vocab_size:
                 raise ValueError("its vocabulary does not fit its weights")
+            model.name_or_path = str(folder.resolve())
             model.weights_key = hub.fingerprint(folder)
             return model

@@ -74,8 +74,3 @@ class Writer(ABC):
             )
         end = self.brackets.end
         return [row[: row.index(end)] if end in row else row for row in rows[:, 1:].tolist()]
-
-
-def padded(rows: Sequence[Sequence[int]], fill: int) -> Tensor:
-    width = max(map(len, rows))
-    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows], dtype=torch.long)

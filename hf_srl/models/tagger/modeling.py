@@ -215,5 +215,6 @@ class SrlTagger(PreTrainedModel):
             )
         model.lexicon = Lexicon.load(folder)
         model.tokenizer = load_built_tokenizer(base) if base else hub.load_tokenizer(folder)
+        model.name_or_path = str(folder.resolve())
         model.weights_key = " ".join(hub.fingerprint(source) for source in (folder, base) if source)
         return model

@@ -3,15 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
-import numpy as np
-import torch
 from torch import Tensor
 
 from hf_srl.annotation import Sentence
 from hf_srl.models.tagger.lexicon import Candidate
+from hf_srl.runtime.padding import padded
 from hf_srl.runtime.subwords import Subwords
 from hf_srl.text.characters import TREEBANK_SPELLINGS, plain
 
@@ -114,13 +113,6 @@ def predicate_inputs(
         "candidates": padded([[c.sense for c in options] for options in candidates], -1, width),
         "candidate_traits": padded(traits, 0, depth).view(len(places), width, depth),
     }
-
-
-def padded(rows: Sequence[Sequence[int]], fill: int, width: int) -> Tensor:
-    table = np.full((len(rows), width), fill, np.int64)
-    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-    table[np.arange(width) < lengths[:, None]] = list(chain.from_iterable(rows))
-    return torch.from_numpy(table)
 
 
 def _is_spaced(character: str) -> bool:

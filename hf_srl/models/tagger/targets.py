@@ -11,7 +11,8 @@ from hf_srl.annotation import Frame
 from hf_srl.models.tagger.configuration import PREDICATE_PART, SrlTaggerConfig
 from hf_srl.models.tagger.lexicon import Candidate, Lexicon
 from hf_srl.models.tagger.losses import UNKNOWN, UNLISTED
-from hf_srl.models.tagger.processing import Processor, Window, padded, predicate_inputs
+from hf_srl.models.tagger.processing import Processor, Window, predicate_inputs
+from hf_srl.runtime.padding import padded
 
 # A projection misses what only the translation says. Taught that such words have no role, a model
 # loses recall, so a role that the frame lacks is only discouraged: by these log-probabilities.
