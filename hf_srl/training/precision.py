@@ -1,13 +1,12 @@
 """Cheaper arithmetic for training, above all in the layers that are not being trained."""
 
-from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-_Quantised = tuple[Tensor, Tensor]
+_ZERO_POINT = 128
 
 
 def fastest_precision() -> str:
@@ -26,9 +25,8 @@ def prepare_for_precision(model: Any, dtype: torch.dtype, int8: bool) -> None:
     on_cpu = model.device.type == "cpu"
     for layer in model.modules():
         if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
-            if int8 and on_cpu:
-                weights = _quantise(layer.weight), _quantise(layer.weight.T.contiguous())
-                layer.forward = partial(_int8_linear, layer, *weights)  # type: ignore[method-assign]
+            if int8 and on_cpu and torch.backends.mkldnn.is_available():
+                layer.forward = _Int8Linear(layer, dtype)  # type: ignore[method-assign]
             else:
                 layer.to(dtype)
     if on_cpu and dtype == torch.bfloat16:
@@ -38,30 +36,49 @@ def prepare_for_precision(model: Any, dtype: torch.dtype, int8: bool) -> None:
                 part.set_attn_implementation("eager")
 
 
-def _quantise(rows: Tensor) -> _Quantised:
-    scales = (rows.abs().amax(1, keepdim=True).clamp(min=1e-20) / 126).bfloat16()
-    return (rows / scales).round_().to(torch.int8), scales
+class _Int8Matrix:
+    """Multiplies rows by a matrix's transpose in oneDNN's integer kernels.
 
+    ``torch._int_mm`` would be simpler, but is 30 times slower than fp32 without AVX-512.
+    """
 
-def _multiply(values: Tensor, weight: _Quantised) -> Tensor:
-    rows, scales = _quantise(values.flatten(0, -2).bfloat16())
-    product = torch._int_mm(rows, weight[0].T).bfloat16().mul_(scales).mul_(weight[1].T)
-    return product.view(*values.shape[:-1], -1)
+    def __init__(self, matrix: Tensor) -> None:
+        # AVX2 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
+        self.scales = matrix.abs().amax(1).clamp(min=1e-20) / 63
+        rounded = (matrix / self.scales[:, None]).round().to(torch.int8).contiguous()
+        self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
+        self.zero_points = torch.zeros(len(matrix), dtype=torch.long)
+
+    def multiply(self, values: Tensor, dtype: torch.dtype) -> Tensor:
+        rows = values.flatten(0, -2)
+        largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+        scales = largest.float().clamp(min=1e-20) / 127
+        # The kernel takes unsigned bytes. Converting truncates, so the half rounds.
+        rounded = (rows / scales).add_(_ZERO_POINT + 0.5).to(torch.uint8)
+        product = torch.ops.onednn.qlinear_pointwise(
+            *(rounded, 1.0, _ZERO_POINT),
+            *(self.packed, self.scales, self.zero_points),
+            *(None, 1.0, 0, dtype, "none", [], ""),
+        )
+        return product.mul_(scales.to(dtype)).view(*values.shape[:-1], -1)
 
 
 class _Int8Product(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, values: Tensor, weight: _Quantised, transposed: _Quantised) -> Tensor:
-        context.transposed = transposed
-        return _multiply(values, weight)
+    def forward(context: Any, values: Tensor, layer: "_Int8Linear") -> Tensor:
+        context.layer = layer
+        product = layer.weight.multiply(values, layer.dtype)
+        return product if layer.bias is None else product.add_(layer.bias)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        return _multiply(gradient, context.transposed), None, None
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return context.layer.transposed.multiply(gradient, context.layer.dtype), None
 
 
-def _int8_linear(
-    layer: nn.Linear, weight: _Quantised, transposed: _Quantised, values: Tensor
-) -> Tensor:
-    product = _Int8Product.apply(values, weight, transposed)
-    return product if layer.bias is None else product + layer.bias.bfloat16()
+class _Int8Linear:
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+        self.weight, self.transposed = _Int8Matrix(layer.weight), _Int8Matrix(layer.weight.T)
+        self.bias, self.dtype = layer.bias, dtype
+
+    def __call__(self, values: Tensor) -> Tensor:
+        return _Int8Product.apply(values, self)

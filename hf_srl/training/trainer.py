@@ -34,7 +34,7 @@ _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 def training_arguments(recipe: Recipe, folder: Path) -> TrainingArguments:
     """Creating these also joins the other processes of a distributed run."""
-    precision = fastest_precision() if recipe.precision == "auto" else recipe.precision
+    precision = fastest_precision() if recipe.precision in ("auto", "int8") else recipe.precision
     trackers = [name for name in recipe.report_to if name != "none"]
     installed = get_available_reporting_integrations() if trackers else []
     if missing := [name for name in trackers if name not in installed]:
@@ -47,7 +47,7 @@ def training_arguments(recipe: Recipe, folder: Path) -> TrainingArguments:
         output_dir=str(folder),
         use_cpu=not accelerated,
         dataloader_pin_memory=accelerated,
-        bf16=precision in ("bf16", "int8"),
+        bf16=precision == "bf16",
         fp16=precision == "fp16",
         seed=recipe.seed,
         # The dataset is the run's batches, already formed and in order.

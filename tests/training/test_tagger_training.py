@@ -8,7 +8,7 @@ from transformers import AutoModel
 import hf_srl
 from hf_srl import formats
 from hf_srl.scoring import score
-from hf_srl.training.precision import prepare_for_precision
+from hf_srl.training.precision import fastest_precision, prepare_for_precision
 from hf_srl.training.run import train
 from hf_srl.training.tagger import TaggerLearner
 
@@ -96,6 +96,8 @@ def test_int8_layers_approximate_outputs_and_gradients(tiny_encoder):
         return output, torch.autograd.grad(output, values, direction)[0]
 
     exact = run()
-    prepare_for_precision(model, torch.bfloat16, int8=True)
+    prepare_for_precision(
+        model, {"bf16": torch.bfloat16}.get(fastest_precision(), torch.float32), True
+    )
     for expected, found in zip(exact, run(), strict=True):
         assert 0 < (expected - found).norm() < 0.03 * expected.norm()

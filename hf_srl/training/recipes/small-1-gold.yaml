@@ -1,4 +1,4 @@
-description: The first stage of the fast model of hf_srl, on gold English and projected labels.
+description: The first stage of the fast model of hf_srl, on gold English.
 model:
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   encoder_layers: 9
@@ -16,28 +16,11 @@ train:
     without:
       - {dataset: hf_srl/ewt, split: validation}
       - {dataset: hf_srl/ewt, split: test}
-  # training/project_corpora.py makes these files.
-  - &ewt
-    file: ${HF_SRL_PROJECTED}/ewt.de.jsonl
-    weight: 0.15
-    max_dropped: 0.4
-    projected: true
-    credit: The English Web Treebank and its PropBank labels, translated by T5. Roles projected by a model.
-    licence: CC BY-SA 4.0
-  - {<<: *ewt, file: "${HF_SRL_PROJECTED}/ewt.fr.jsonl"}
-  - &ntrex
-    file: ${HF_SRL_PROJECTED}/ntrex.es.jsonl
-    weight: 0.25
-    max_dropped: 0.4
-    projected: true
-    credit: NTREX (Federmann et al. 2022), from line 501. Roles projected by a model.
-    licence: CC BY-SA 4.0
-  - {<<: *ntrex, file: "${HF_SRL_PROJECTED}/ntrex.zh.jsonl"}
 validation:
   - dataset: hf_srl/ewt
     max_sentences: 600
 output_dir: runs/small-1-gold
-epochs: 3
+epochs: 5
 batch_pieces: 640
 learning_rate: 2.0e-3
 encoder_learning_rate: 7.0e-4
