@@ -92,10 +92,7 @@ def accuracy(args):
             yield f"{corpus}: {name} {result.given.f1:.1f} F1"
 
 
-def generate(
-    translator,
-    lines,
-):
+def generate(translator, lines):
     model, tokenizer = hub.load_model(AutoModelForSeq2SeqLM, translator.model), translator.tokenizer
 
     def run(batch):

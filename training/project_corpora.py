@@ -63,9 +63,9 @@ def parallel_jobs(data: Path, selected: Path, lang: str) -> Iterator[Job]:
     )
     yield "ntrex", english, other, lang
 
-    if tico := {"zh": "zho", "fr": "fra"}.get(lang):
+    if lang == "zh":
         folder = parallel / "tico19"
-        yield "tico19", folder / "tico19-test.eng", folder / f"tico19-test.{tico}", lang
+        yield "tico19", folder / "tico19-test.eng", folder / "tico19-test.zho", lang
 
     if lang in TATOEBA:
         path = parallel / "tatoeba" / TATOEBA[lang]

@@ -41,6 +41,8 @@ def run(args: argparse.Namespace) -> None:
     for name in args.models or shipped_names():
         args.model = name
         if languages_written := getattr(load_config(resolve_model(name)), "translates_to", None):
+            if args.task == "srl":
+                continue
             streams.load_pipeline("srl-translate", args)(_TEXT, tgt_lang=languages_written[0])
         else:
             labelled = streams.load_pipeline("srl", args)(_TEXT, lang="en")

@@ -71,7 +71,13 @@ def load_tokenizer(name: StrPath, **options: Any) -> Any:
 def load_model(model_class: Any, name: StrPath, **options: Any) -> Any:
     """``model_class.from_pretrained``, from safetensors and by default in fp32."""
     options = {"dtype": "float32", "use_safetensors": True} | options
-    return _disk_first(name, lambda **where: model_class.from_pretrained(name, **where, **options))
+
+    def load(**where: Any) -> Any:
+        # An Auto class first looks for a PEFT adapter, and heeds only these options in doing so.
+        search = {"local_files_only": where.get("local_files_only", False)}
+        return model_class.from_pretrained(name, adapter_kwargs=search, **where, **options)
+
+    return _disk_first(name, load)
 
 
 def fingerprint(name: StrPath) -> str:

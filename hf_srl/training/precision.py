@@ -6,10 +6,22 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
+from hf_srl.errors import SrlError
+
 _ZERO_POINT = 128
 
 
-def fastest_precision() -> str:
+def resolve_precision(wanted: str) -> str:
+    """The floating-point type for a recipe's ``precision``."""
+    fastest = _fastest_precision()
+    if wanted in ("auto", "int8"):
+        return fastest
+    if wanted not in ("fp32", fastest) and not torch.accelerator.is_available():
+        raise SrlError(f"This processor cannot train in {wanted}. Use --precision auto.")
+    return wanted
+
+
+def _fastest_precision() -> str:
     if torch.cuda.is_available():
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     has_bf16 = torch.cpu.get_capabilities().get("avx512_bf16")

@@ -24,7 +24,7 @@ from transformers.trainer import TRAINER_STATE_NAME
 from hf_srl.annotation import Sentence
 from hf_srl.errors import SrlError
 from hf_srl.training.learner import Learner
-from hf_srl.training.precision import fastest_precision, prepare_for_precision
+from hf_srl.training.precision import prepare_for_precision, resolve_precision
 from hf_srl.training.progress import Progress
 from hf_srl.training.recipe import Recipe
 from hf_srl.training.schedule import plan_batches, rate_factor
@@ -34,7 +34,7 @@ _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 def training_arguments(recipe: Recipe, folder: Path) -> TrainingArguments:
     """Creating these also joins the other processes of a distributed run."""
-    precision = fastest_precision() if recipe.precision in ("auto", "int8") else recipe.precision
+    precision = resolve_precision(recipe.precision)
     trackers = [name for name in recipe.report_to if name != "none"]
     installed = get_available_reporting_integrations() if trackers else []
     if missing := [name for name in trackers if name not in installed]:

@@ -89,7 +89,7 @@ def test_a_warm_cache_needs_no_network_and_a_run_is_silent(base_pipeline):
     with socket.create_server(("127.0.0.1", 0)) as silent_hub:
         settings = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{silent_hub.getsockname()[1]}"}
         text = "Zoe\u0308 sold\u200b the boat 👩\u200d🚀."
-        job = subprocess.run([HF_SRL, "label", text], env=settings, timeout=300, **PIPES)
+        job = subprocess.run([HF_SRL, "label", text], env=settings, timeout=120, **PIPES)
         silent_hub.setblocking(False)
         with pytest.raises(BlockingIOError):
             silent_hub.accept()

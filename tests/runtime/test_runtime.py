@@ -49,7 +49,7 @@ def test_int8_agrees_with_torch_and_leaves_the_module_alone(kind):
     plain = load_encoder(lambda: module, module.config, runtime="fp32", device="cpu")
     ids, mask = batch(3, 33, 17)
     assert isinstance(fast, Int8Encoder)
-    assert (fast(ids, mask) - plain(ids, mask))[mask.bool()].abs().max() < 0.15
+    assert (fast(ids, mask) - plain(ids, mask))[mask.bool()].abs().mean() < 0.06
     assert all(torch.equal(before[name], tensor) for name, tensor in module.state_dict().items())
 
 

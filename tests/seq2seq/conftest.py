@@ -132,6 +132,9 @@ def tiny_translators(tmp_path_factory):
         if name == "t5":
             # An adapter cannot scale the logits, and a random T5's are too flat to learn with.
             model.decoder.final_layer_norm.weight.data *= 4
+            # Nor can it sharpen the position biases, which are all that shows the words' order.
+            for side in (model.encoder, model.decoder):
+                side.block[0].layer[0].SelfAttention.relative_attention_bias.weight.data *= 10
         model.save_pretrained(folders[name])
         tokenizer.save_pretrained(folders[name])
     return folders

@@ -12,7 +12,8 @@ from hf_srl.models.seq2seq.constraints import BalancedBrackets, BracketIds, Same
 from hf_srl.models.seq2seq.labelling import CopyLabeller
 from hf_srl.models.seq2seq.tasks import Task, labelling_tasks
 from hf_srl.models.seq2seq.vocabulary import START_ID, UNKNOWN_ID
-from hf_srl.models.seq2seq.writer import LONGEST_SOURCE, padded
+from hf_srl.models.seq2seq.writer import LONGEST_SOURCE
+from hf_srl.runtime.padding import padded
 
 WORDS = ["the", "The", "cat", "dog", ".", "Zoë", "kayak", "(#", "V)", "\\V)", "<PRED>", "New York"]
 

@@ -103,7 +103,7 @@ def test_a_run_killed_at_any_point_resumes_to_the_same_weights(recipe, tmp_path)
 
 @pytest.mark.parametrize("model", [{"tuning": "lora"}, {"tuning": "full", "frozen_layers": 1}])
 def test_resuming_in_mixed_precision_does_not_start_again(recipe, monkeypatch, capfd, model):
-    whole, resumed = recipe(model, precision="bf16"), recipe(model, precision="bf16")
+    whole, resumed = recipe(model, precision="int8"), recipe(model, precision="int8")
     interrupt(resumed, monkeypatch, after_step=4)
     train(whole)
     steps, step = [], RecipeTrainer.training_step

@@ -7,8 +7,9 @@ from transformers import AutoModel
 
 import hf_srl
 from hf_srl import formats
+from hf_srl.errors import SrlError
 from hf_srl.scoring import score
-from hf_srl.training.precision import fastest_precision, prepare_for_precision
+from hf_srl.training.precision import prepare_for_precision, resolve_precision
 from hf_srl.training.run import train
 from hf_srl.training.tagger import TaggerLearner
 
@@ -97,7 +98,16 @@ def test_int8_layers_approximate_outputs_and_gradients(tiny_encoder):
 
     exact = run()
     prepare_for_precision(
-        model, {"bf16": torch.bfloat16}.get(fastest_precision(), torch.float32), True
+        model, {"bf16": torch.bfloat16}.get(resolve_precision("int8"), torch.float32), True
     )
     for expected, found in zip(exact, run(), strict=True):
         assert 0 < (expected - found).norm() < 0.03 * expected.norm()
+
+
+def test_a_type_that_the_processor_lacks_is_refused(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.accelerator, "is_available", lambda: False)
+    assert resolve_precision("int8") == "fp32"
+    with pytest.raises(SrlError, match="cannot train in bf16"):
+        resolve_precision("bf16")

@@ -76,10 +76,10 @@ validation:
   - dataset: hf_srl/ewt
     max_sentences: 600
 output_dir: runs/base-4-mended
-epochs: 2
+epochs: 1
 batch_pieces: 576
-learning_rate: 7.0e-4
-encoder_learning_rate: 2.8e-4
+learning_rate: 5.0e-4
+encoder_learning_rate: 2.0e-4
 warmup: 0.03
 precision: int8
-checkpoint_steps: 1000
+checkpoint_steps: 750
