@@ -14,7 +14,7 @@ train:
     licence: CC BY-SA 4.0
   - {<<: *ewt, file: "${HF_SRL_PROJECTED}/ewt.fr.jsonl"}
 output_dir: runs/joint
-epochs: 0.75
+epochs: 0.6
 batch_pieces: 512
 learning_rate: 1.2e-3
 warmup: 0.03
