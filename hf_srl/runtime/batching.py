@@ -1,7 +1,7 @@
 """Batches of similar length from a stream, with the results in the stream's order."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -39,13 +39,17 @@ def map_by_length(
     max_pieces: int = 1024,
     max_items: int | None = None,
     window: int = 512,
+    mapper: Callable[..., Iterable[Iterable[R]]] = map,
 ) -> Iterator[R]:
     """Applies ``function`` to batches of similar length, and yields a result per item, in order.
 
     No more than ``window`` items are held at a time.
+
+    Args:
+        mapper: Runs ``function`` over a list of batches, as `workers.map_in_threads` does.
     """
     for chunk in chunks(items, window):
-        results: dict[int, R] = {}
-        for batch in length_batches([length(item) for item in chunk], max_pieces, max_items):
-            results.update(zip(batch, function([chunk[index] for index in batch]), strict=True))
+        batches = list(length_batches([length(item) for item in chunk], max_pieces, max_items))
+        outputs = mapper(function, [[chunk[index] for index in batch] for batch in batches])
+        results = dict(zip(chain(*batches), chain.from_iterable(outputs), strict=True))
         yield from (results[index] for index in range(len(chunk)))

@@ -12,7 +12,7 @@ from hf_srl.errors import SrlError
 from hf_srl.home import cache_root
 
 # Raise it when a conversion gives other files for the same weights.
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 
 
 def cached_folder(key: str, fill: Callable[[Path], None]) -> Path:

@@ -56,10 +56,11 @@ def write_encoder(module: Any, folder: Path) -> None:
 
     model = specs.TransformerEncoderModelSpec(encoder)
     model.config.layer_norm_epsilon = config.layer_norm_eps
-    # The engine is given ids, but insists on a vocabulary of the right size.
+    # The engine is given ids. Only validation needs a whole vocabulary, which is slow to load.
     model.config.unk_token = "0"
-    model.register_vocabulary([str(i) for i in range(embeddings.word_embeddings.num_embeddings)])
+    model.register_vocabulary(["0"] * embeddings.word_embeddings.num_embeddings)
     model.validate()
+    model.register_vocabulary(["0"])
     model.optimize(quantization="int8")
     model.save(str(folder))
 

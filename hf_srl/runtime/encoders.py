@@ -13,12 +13,20 @@ from hf_srl.errors import SrlError
 from hf_srl.runtime.cache import cached_folder
 from hf_srl.runtime.conversion import is_convertible, write_encoder
 from hf_srl.runtime.engines import ConvertedModel, Device, resolve
+from hf_srl.runtime.workers import map_in_threads
 
-_WIDTH_STEP = 4
+_WIDTH_STEP = 2
 
 
 class Encoder(Protocol):
+    """An encoder's forward pass.
+
+    Attributes:
+        mapper: The fastest way to run a function that calls it over a list of batches.
+    """
+
     device: torch.device
+    mapper: Callable[..., Any]
 
     def __call__(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
         """Right-padded ``[batch, pieces]`` to fp32 ``[batch, pieces, hidden]`` on ``device``.
@@ -31,6 +39,7 @@ class TorchEncoder:
     def __init__(self, module: Any, device: torch.device, dtype: torch.dtype) -> None:
         self.module = module.to(device).eval()
         self.device, self.dtype = device, dtype
+        self.mapper: Callable[..., Any] = map
 
     def __call__(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
         # Autocast leaves the caller's weights as they are, to be saved or trained further.
@@ -49,6 +58,7 @@ class Int8Encoder:
 
     def __init__(self, folder: Path, positions: int) -> None:
         self.positions = positions
+        self.mapper: Callable[..., Any] = map_in_threads
         self.model = ConvertedModel("Encoder", folder)
 
     def __call__(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:

@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from weakref import WeakSet
 
 import torch
 
 from hf_srl.errors import SrlError
+from hf_srl.runtime.workers import worker_count
 
 RUNTIMES = ("auto", "int8", "fp32")
 Device = torch.device | str | None
@@ -37,23 +39,29 @@ class ConvertedModel:
     """A CTranslate2 ``Encoder`` or ``Translator`` that survives ``fork`` and ``pickle``.
 
     ``Dataset.map`` does both. The engine's threads exist only in the process that started them,
-    so each process loads the folder for itself.
+    so each process loads the folder for itself. Their number is fixed on loading, so workers that
+    have a batch each share a second copy.
     """
 
     def __init__(self, kind: str, folder: Path) -> None:
         self.kind, self.folder = kind, folder
-        self._by_process: dict[int, Any] = {}
+        self._locks: dict[int, Lock] = {}
+        self._engines: dict[tuple[int, int], Any] = {}
 
     def get(self) -> Any:
-        process = os.getpid()
-        if process not in self._by_process:
-            import ctranslate2
+        import ctranslate2
 
-            self._by_process[process] = getattr(ctranslate2, self.kind)(
-                str(self.folder), compute_type="int8", intra_threads=torch.get_num_threads()
-            )
-            _LOADED.add(self)
-        return self._by_process[process]
+        process, workers = key = os.getpid(), worker_count()
+        with self._locks.setdefault(process, Lock()):
+            if key not in self._engines:
+                self._engines[key] = getattr(ctranslate2, self.kind)(
+                    str(self.folder),
+                    compute_type="int8",
+                    inter_threads=workers,
+                    intra_threads=torch.get_num_threads(),
+                )
+                _LOADED.add(self)
+        return self._engines[key]
 
     def __reduce__(self) -> tuple[type, tuple[str, Path]]:
         return type(self), (self.kind, self.folder)

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from hf_srl.runtime.batching import length_batches
+from hf_srl.runtime.batching import map_by_length
 from hf_srl.runtime.padding import padded
 
 # Longer words are URLs and the like. Their first and last pieces say all that matters.
@@ -81,6 +81,7 @@ class Subwords:
         encoder: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
         sentences: Sequence[Pieces],
         max_pieces: int = 1024,
+        mapper: Callable[..., Any] = map,
     ) -> list[torch.Tensor]:
         """Each sentence's ``[pieces, hidden]`` states. Gradients pass if the encoder's do.
 
@@ -93,17 +94,19 @@ class Subwords:
             for cut in windows(len(sentence.ids), self.window)
         ]
         rows = [sentences[number].ids[start : start + self.window] for number, start, _, _ in cuts]
-        kept: dict[int, torch.Tensor] = {}
         specials = len(self.prefix) + len(self.suffix)
-        for batch in length_batches([len(row) + specials for row in rows], max_pieces):
-            states = encoder(*self.pad([rows[index] for index in batch]))
-            for index, row_states in zip(batch, states, strict=True):
-                _, start, keep_from, keep_to = cuts[index]
-                shift = len(self.prefix) - start
-                kept[index] = row_states[keep_from + shift : keep_to + shift]
+        encoded = map_by_length(
+            lambda batch: encoder(*self.pad(batch)),
+            rows,
+            lambda row: len(row) + specials,
+            max_pieces=max_pieces,
+            window=max(1, len(rows)),
+            mapper=mapper,
+        )
         parts: list[list[torch.Tensor]] = [[] for _ in sentences]
-        for index, (number, *_) in enumerate(cuts):
-            parts[number].append(kept[index])
+        for (number, start, keep_from, keep_to), states in zip(cuts, encoded, strict=True):
+            shift = len(self.prefix) - start
+            parts[number].append(states[keep_from + shift : keep_to + shift])
         return [torch.cat(part) if len(part) > 1 else part[0] for part in parts]
 
 

@@ -64,7 +64,8 @@ def _standard_tag(code: str) -> str | None:
 def detect_language(text: str) -> str:
     """The code of a text's main language. Text that gives too little evidence is English."""
     odds = _probabilities(_sample(text))
-    return normalise_language(max(odds, key=lambda lang: odds[lang] * _PRIOR_ODDS.get(lang, 1)))
+    odds |= {lang: odds.get(lang, 0) * prior for lang, prior in _PRIOR_ODDS.items()}
+    return normalise_language(max(odds, key=odds.__getitem__))
 
 
 def sentence_language(sentence: str, main: str) -> str:

@@ -64,6 +64,27 @@ def test_int8_states_do_not_depend_on_batch_mates():
         assert torch.equal(alone[0], together[row, :n])
 
 
+@pytest.fixture
+def two_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_workers_give_the_same_states_in_order_and_hand_their_threads_back(two_threads):
+    module = random_encoder()
+    encoder = load_encoder(lambda: module, module.config, device="cpu")
+    batches = [batch(length, 30) for length in range(3, 12)]
+    results = encoder.mapper(lambda b: (encoder(*b), torch.get_num_threads()), batches)
+    for inputs, (states, threads) in zip(batches, results, strict=True):
+        assert torch.equal(states, encoder(*inputs)) and threads == 1
+    with pytest.raises(ZeroDivisionError):
+        encoder.mapper(lambda n: 1 / n, range(9))
+    with ThreadPoolExecutor(1) as later:
+        assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == 2
+
+
 def test_a_warm_cache_builds_nothing_and_other_weights_get_their_own_entry():
     first, second = random_encoder(seed=0), random_encoder(seed=1)
     load_encoder(lambda: first, first.config, "key", device="cpu")

@@ -90,7 +90,9 @@ class SenseHead(nn.Module):
         super().__init__()
         self.query = nn.Linear(word_size(config), config.sense_size)
         self.senses = nn.Embedding(config.num_senses, config.sense_size)
-        self.traits = nn.Embedding(config.num_traits, config.sense_size, padding_idx=0)
+        self.traits = nn.EmbeddingBag(
+            config.num_traits, config.sense_size, mode="sum", padding_idx=0
+        )
 
     def forward(self, predicates: Tensor, candidates: Tensor, traits: Tensor) -> Senses:
         """
@@ -101,7 +103,9 @@ class SenseHead(nn.Module):
         """
         query = self.query(predicates)
         real = candidates >= 0
-        vectors = self.senses(candidates.clamp(min=0)) + self.traits(traits).sum(2)
+        # Most of the table is padding, which a bag skips and a plain lookup would write out.
+        shared = self.traits(traits.flatten(0, 1)).unflatten(0, candidates.shape)
+        vectors = self.senses(candidates.clamp(min=0)) + shared
         scores = (vectors * query[:, None]).sum(-1).float().masked_fill(~real, IMPOSSIBLE)
         best = vectors[torch.arange(len(vectors), device=vectors.device), scores.argmax(1)]
         known = real[:, :1]

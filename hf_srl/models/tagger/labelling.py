@@ -1,6 +1,6 @@
 """Running a tagger over sentences."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -16,8 +16,8 @@ from hf_srl.models.tagger.lexicon import Candidate
 from hf_srl.models.tagger.modeling import SrlTagger
 from hf_srl.models.tagger.processing import Processor, Window, predicate_inputs
 from hf_srl.runtime.batching import chunks, map_by_length
+from hf_srl.runtime.encoders import Encoder
 
-Encode = Callable[[Tensor, Tensor], Tensor]
 # Sentences are sorted by length within groups of this many, which bounds memory.
 _SENTENCES_HELD = 1024
 # Chosen on development data. A word that the frame files do not list has to reach the second.
@@ -38,9 +38,10 @@ class Labeller:
         encode: Stands in for the model's own encoder, to run it on a faster engine.
     """
 
-    def __init__(self, model: SrlTagger, encode: Encode | None = None) -> None:
+    def __init__(self, model: SrlTagger, encode: Encoder | None = None) -> None:
         self.model, self.config = model, model.config
         self.encode = encode or model.encode
+        self.mapper = encode.mapper if encode else map
         # The most subwords in a batch, padding included.
         self.batch_pieces = 1024 if model.device.type == "cpu" else 16384
         self.processor = Processor(model.tokenizer, model.config.encoder_config)
@@ -75,6 +76,7 @@ class Labeller:
                 max_pieces=self.batch_pieces,
                 max_items=batch_size,
                 window=max(1, len(jobs)),
+                mapper=self.mapper,
             )
             for (sentence, given), parts in zip(chunk, windows, strict=True):
                 yield replace(

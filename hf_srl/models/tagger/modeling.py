@@ -82,7 +82,7 @@ class SrlTagger(PreTrainedModel):
         return super().__getattr__(name)
 
     def _init_weights(self, module: nn.Module) -> None:
-        if isinstance(module, nn.Embedding):
+        if isinstance(module, nn.Embedding | nn.EmbeddingBag):
             init.normal_(module.weight, std=0.1)
             if module.padding_idx is not None:
                 init.zeros_(module.weight[module.padding_idx])
