@@ -24,6 +24,7 @@ from hf_srl.models.seq2seq.tasks import labelling_tasks, translation_tasks
 from hf_srl.pipelines.joint import create_writer, is_joint
 from hf_srl.shipped import resolve_model
 from hf_srl.text import normalise_language, tokenize
+from hf_srl.text.corpus_language import with_language
 
 
 def report(name, compute):
@@ -48,6 +49,7 @@ def main():
     parser.add_argument("--split", default="validation", help="'data' for a file")
     parser.add_argument("--data-dir")
     parser.add_argument("--limit", type=int, help="sentences to take from the start")
+    parser.add_argument("--verbs-only", action="store_true")
     parser.add_argument("--beams", type=int, default=1)
     parser.add_argument("--parallel", nargs=2, metavar=("SOURCE", "REFERENCE"))
     parser.add_argument("--lines", type=int, default=500, help="lines to take of the parallel text")
@@ -56,8 +58,10 @@ def main():
     model = AutoModel.from_pretrained(resolve_model(args.model))
     writer = create_writer(model)
     corpus = load_sentences(args.dataset, args.config, args.split, args.data_dir)
-    sentences = list(islice(corpus, args.limit))
+    sentences = list(islice(with_language(corpus, None), args.limit))
     tasks = list((translation_tasks if is_joint(model) else labelling_tasks)(sentences))
+    if args.verbs_only:
+        tasks = [task for task in tasks if task.frame and task.frame.is_verb is not False]
     print(f"{len(sentences)} sentences, {len(tasks)} sequences")
     report("constrained", lambda: measure(writer, tasks, args.beams))
     if not is_joint(model):

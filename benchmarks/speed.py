@@ -147,7 +147,7 @@ def memory(args):
     files = sorted(path for path in (args.data / "parallel/tatoeba").glob("*-*.*"))
     lines = [line for path in files for line in read_lines(path)]
     random.Random(0).shuffle(lines)
-    for count in (10_000, 100_000):
+    for count in args.lines:
         with TemporaryDirectory() as folder:
             source, output = Path(folder, "in.txt"), Path(folder, "out.jsonl")
             source.write_text("\n".join(lines[:count]), encoding="utf-8")
@@ -169,6 +169,9 @@ def main():
     parser.add_argument("--sentences", type=int, default=400, help="to label from each corpus")
     parser.add_argument("--translated", type=int, default=100, help="to translate from each")
     parser.add_argument("--model", default="base", help="whose memory to measure")
+    parser.add_argument(
+        "--lines", type=int, nargs="+", default=[10_000, 100_000], help="for memory"
+    )
     args = parser.parse_args()
     print(f"{torch.get_num_threads()} threads")
     for name, part in PARTS.items():

@@ -38,7 +38,7 @@ def prepare_for_precision(model: Any, dtype: torch.dtype, int8: bool) -> None:
     for layer in model.modules():
         if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
             if int8 and on_cpu and torch.backends.mkldnn.is_available():
-                layer.forward = _Int8Linear(layer, dtype)  # type: ignore[method-assign]
+                layer.forward = _Int8Linear(layer, dtype)  # type: ignore[assignment,method-assign]
             else:
                 layer.to(dtype)
     if on_cpu and dtype == torch.bfloat16:
