@@ -7,7 +7,6 @@ model:
 data_dir: ${HF_SRL_DATA}/ewt
 train:
   - dataset: hf_srl/ewt
-    weight: 1.5
   - frame_examples: ${HF_SRL_DATA}/lexicons/propbank-frames.tar.gz
     lang: en
     bare_clauses: true
@@ -30,7 +29,7 @@ validation:
   - dataset: hf_srl/ewt
     max_sentences: 600
 output_dir: runs/small-2-distilled
-epochs: 3
+epochs: 1.8
 batch_pieces: 640
 learning_rate: 1.2e-3
 encoder_learning_rate: 5.0e-4
