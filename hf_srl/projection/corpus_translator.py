@@ -14,17 +14,13 @@ from hf_srl.projection.translator import Translator
 from hf_srl.runtime.batching import chunks
 from hf_srl.runtime.engines import Device
 from hf_srl.text import language_tag, normalise_language, tokenize
-from hf_srl.text.characters import TREEBANK_SPELLINGS
+from hf_srl.text.running_text import running_text
 
 _WINDOW = 1024
 # Below what faithfulness to try again, and with how many cuts. Parts read worse than a whole.
 _RETRIES = ((0.5, 0), (0.42, 1), (0.35, 2))
 # A translation in parts is more literal and so scores higher, even where it is no better.
 _MIN_GAIN = 0.1
-_QUOTATION = re.compile(r'" ([^"]+) "')
-_SPACE_TO_CLOSE = re.compile(
-    r"(?i) (?=(?:[.,;:!?%)\]]+|n['’]t|['’](?:s|re|ve|ll|d|m))(?![\w]))|(?<=[(\[$]) "
-)
 
 
 class _Draft(NamedTuple):
@@ -78,14 +74,14 @@ class CorpusTranslator:
         for window in chunks(checked, _WINDOW):
             translator = self.translator(tgt_lang, _main_language(window))
             drafts = self._drafts(
-                window, translator.translate(map(_written, window), num_beams), tgt_lang
+                window, translator.translate(map(running_text, window), num_beams), tgt_lang
             )
             for threshold, cuts in _RETRIES:
                 suspects = [n for n, draft in enumerate(drafts) if draft.faithfulness < threshold]
                 if not suspects:
                     break
                 again = [window[n] for n in suspects]
-                calm = [_calm(_written(source)) for source in again]
+                calm = [_calm(running_text(source)) for source in again]
                 texts = translator.translate(calm, num_beams, quoted=True, cuts=cuts)
                 for n, draft in zip(suspects, self._drafts(again, texts, tgt_lang), strict=True):
                     if draft.faithfulness > drafts[n].faithfulness + _MIN_GAIN:
@@ -119,11 +115,3 @@ def _main_language(sentences: list[Sentence]) -> str:
     for sentence in sentences:
         words[sentence.lang or "en"] += len(sentence.words)
     return words.most_common(1)[0][0]
-
-
-def _written(sentence: Sentence) -> str:
-    """The sentence as people write it, which is what translators know."""
-    if sentence.text and sentence.text != " ".join(sentence.words):
-        return sentence.text
-    text = " ".join(TREEBANK_SPELLINGS.get(word, word) for word in sentence.words)
-    return _SPACE_TO_CLOSE.sub("", _QUOTATION.sub(r'"\1"', text))

@@ -15,6 +15,7 @@ from jinja2 import Environment, StrictUndefined
 from hf_srl.annotation import Sentence
 from hf_srl.errors import SrlError
 from hf_srl.files import atomic_output
+from hf_srl.runtime import hub
 from hf_srl.training import provenance
 from hf_srl.training.recipe import Recipe
 
@@ -40,7 +41,7 @@ def write_card(
     folder: Path, name: str, recipe: Recipe, training: Sequence[Sequence[Sentence]]
 ) -> None:
     """Writes the card of the model in ``folder``, which users will load as ``name``."""
-    config = json.loads((folder / "config.json").read_bytes())
+    config = hub.load_config(folder)
     corpora = [
         {
             "info": provenance.corpus_info(corpus),
@@ -67,7 +68,8 @@ def write_card(
         name=json.dumps(name, ensure_ascii=False),
         description=recipe.description,
         kind=recipe.model.kind,
-        config=config,
+        config=config.to_dict(),
+        translates=getattr(config, "translates_to", None),
         base=base and provenance.public_name(base),
         started=bool(getattr(recipe.model, "start_from", None)),
         corpora=corpora,

@@ -35,9 +35,14 @@ def prepare_for_precision(model: Any, dtype: torch.dtype, int8: bool) -> None:
         int8: On a CPU, multiply by their weights in 8 bits, forwards and backwards.
     """
     on_cpu = model.device.type == "cpu"
+    int8 = int8 and on_cpu and torch.backends.mkldnn.is_available()
+    # Rounding drops a vocabulary's many small probabilities from the gradient. What is left pushes
+    # all logits up together, until one huge feature takes up the whole range of the states.
+    parts = (part for part in model.modules() if isinstance(part, PreTrainedModel))
+    vocabularies = {part.get_output_embeddings() for part in parts}
     for layer in model.modules():
         if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
-            if int8 and on_cpu and torch.backends.mkldnn.is_available():
+            if int8 and layer not in vocabularies:
                 layer.forward = _Int8Linear(layer, dtype)  # type: ignore[assignment,method-assign]
             else:
                 layer.to(dtype)

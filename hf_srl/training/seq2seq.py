@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 import torch
@@ -163,17 +164,24 @@ class JointLearner(_SequenceLearner):
         self.model = JointTranslator(config)
         _fit_prompts(self.model, sorted(_target_languages(self.tasks)))
         translator = self.model.translator
-        config.adapted_layers = [
-            name
-            for name, module in translator.named_modules()
-            if isinstance(module, nn.Linear) and module is not translator.get_output_embeddings()
-        ]
+        config.adapted_layers = _adaptable_layers(translator)
         add_lora(translator, settings.lora_rank, config.adapted_layers)
         self.writer = JointWriter(self.model)
 
     def export(self, folder: Path) -> None:
         super().export(folder)
         checkpoints.halve_weights(folder)
+
+
+def _adaptable_layers(translator: Any) -> list[str]:
+    """Leaves out weights far smaller than most, such as T5's queries: Adam's steps swamp them."""
+    spreads = {
+        name: module.weight.std().item()
+        for name, module in translator.named_modules()
+        if isinstance(module, nn.Linear) and module is not translator.get_output_embeddings()
+    }
+    usual = median(spreads.values())
+    return [name for name, spread in spreads.items() if spread > usual / 5]
 
 
 def _fit_prompts(model: JointTranslator, languages: Sequence[str]) -> None:

@@ -25,6 +25,7 @@ from hf_srl.training.seq2seq_settings import JointSettings
 
 def check_translations(folder):
     translate = pipeline("srl-translate", model=str(folder))
+    assert 'pipeline("srl-translate"' in (folder / "README.md").read_text(encoding="utf-8")
     [record], [plain], [] = translate(["The dog chased the cat .", "The cat .", ""], lang="en")
     assert (record["lang"], record["words"][:3]) == ("de", ["Die", "Dogge", "jagte"])
     [frame] = record["frames"]

@@ -26,6 +26,7 @@ from hf_srl.runtime.generators import Generator, int8_generator
 from hf_srl.runtime.padding import padded
 from hf_srl.text import tokenize
 from hf_srl.text.characters import plain
+from hf_srl.text.running_text import running_text
 
 Spans = list[tuple[int, int, str]]
 
@@ -60,7 +61,7 @@ class JointWriter(Writer):
 
     def _encode(self, sentence: Sentence, spans: Spans) -> list[int]:
         """A sentence's subwords, with brackets around spans that are in order and apart."""
-        text = sentence.span_text(0, len(sentence.words))
+        text = running_text(sentence)
         if _size(text) != _size("".join(sentence.words)):
             # A treebank's words need not spell its text: "zum" is "zu dem".
             text = " ".join(sentence.words)
@@ -160,7 +161,7 @@ class JointWriter(Writer):
     def _disguised(self, task: Task) -> tuple[Task, Disguise]:
         """The task with stand-ins for the addresses and letters that the translator would lose."""
         source = task.source
-        text = source.span_text(0, len(source.words))
+        text = running_text(source)
         disguise = self.speller.disguise(text)
         if disguise.text == text:
             return task, disguise

@@ -14,11 +14,11 @@ train:
     licence: CC BY-SA 4.0
   - {<<: *ewt, file: "${HF_SRL_PROJECTED}/ewt.fr.jsonl"}
 output_dir: runs/joint
-epochs: 0.6
+epochs: 0.42
 batch_pieces: 512
 learning_rate: 1.2e-3
 warmup: 0.03
 final_rate: 0.02
 weight_decay: 0
 precision: int8
-checkpoint_steps: 500
+checkpoint_steps: 200
