@@ -28,6 +28,9 @@ def read_sheet(
         SrlError: A cell is wrong or ambiguous. The message names its row.
     """
     kind, rows = read_table(path, _LAYOUTS)
+    # A second round, by contrast, is empty whenever nothing was flagged.
+    if not rows:
+        raise SrlError(f"{path} has no rows below its column names. Check the file.")
     if kind == "generated":
         if revised is not None or translation is not None:
             raise SrlError(f"{path} rates generated sentences. Drop --revised and --translation.")

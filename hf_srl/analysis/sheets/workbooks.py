@@ -122,9 +122,7 @@ def read_table(path: StrPath, layouts: Mapping[str, Sequence[str]]) -> tuple[str
             for name, columns in layouts.items():
                 missing = [column for column in columns if column not in header]
                 if not missing:
-                    if rows := list(_rows(path, header, columns, grid)):
-                        return name, rows
-                    raise SrlError(f"{path} has no rows below its column names. Check the file.")
+                    return name, list(_rows(path, header, columns, grid))
                 closest = max(closest, (len(columns) - len(missing), missing))
     if closest[0] > 2:
         raise SrlError(f"{path} lacks the column {closest[1][0]!r}. Restore it and its heading.")
