@@ -109,12 +109,7 @@ def write_run(request):
 
 
 def write_copier(_):
-    put(
-        Path("german.yaml"),
-        "{model: {kind: copy-seq2seq}, train: &a [{file: de.jsonl}], validation: *a}",
-    )
-    recipe = load_recipe("german.yaml", ["--max_steps=1", "--output_dir=runs/copy"])
-    train(recipe)
+    train(load_recipe("copy-seq2seq", ["--dataset=en.jsonl", "--max_steps=1"]))
 
 
 def write_lexicons(_):
@@ -153,7 +148,7 @@ FILES = {
 
 def run_command(line):
     program, *words = (os.path.expanduser(word) for word in shlex.split(line, comments=True))  # noqa: PTH111
-    if words[0] in ("train", "launch", "augment"):
+    if words[0] in ("train", "launch"):
         words += ["--max_steps", "1"]
     if program == "hf-srl":
         assert main(words) == 0, line

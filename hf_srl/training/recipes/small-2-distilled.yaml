@@ -29,7 +29,7 @@ validation:
   - dataset: hf_srl/ewt
     max_sentences: 600
 output_dir: runs/small-2-distilled
-epochs: 1.8
+epochs: 1.6
 batch_pieces: 640
 learning_rate: 1.2e-3
 encoder_learning_rate: 5.0e-4
