@@ -1,10 +1,11 @@
-"""The shipped model on the kinds of sentence that users of other tools report."""
+"""The shipped models on the kinds of sentence that users of other tools report."""
 
 from pathlib import Path
 
 import pytest
 
 import hf_srl
+from hf_srl.shipped import shipped_names
 
 
 def frames_of(pipeline, text, **options):
@@ -22,6 +23,7 @@ def frames_of(pipeline, text, **options):
         ("The harbour is quiet.", "be.01", {"ARG1": "The harbour", "ARG2": "quiet"}),
         ("Nora has a van and gets parts from Leeds.", "have.03", {"ARG0": "Nora"}),
         ("Nora has a van and gets parts from Leeds.", "get.01", {"ARG0": "Nora"}),
+        ("Ada swam.", "swim.01", {"ARG0": "Ada"}),
         ("We could kayak tomorrow.", "kayak.01", {"ARG0": "We"}),
         ("  Zoë   sold\tthe boat.", "sell.01", {"ARG0": "Zoë", "ARG1": "the boat"}),
         ("Maria kaufte ein Buch.", "buy.01", {"ARG0": "Maria", "ARG1": "ein Buch"}),
@@ -67,5 +69,29 @@ def test_a_sentence_past_the_encoders_limit_is_labelled_to_its_end(base_pipeline
     assert signing["arguments"][-1]["text"] == "the form"
 
 
-def test_it_fits_the_size_limit():
-    assert sum(path.stat().st_size for path in Path(hf_srl.pretrained()).iterdir()) < 25e6
+def test_the_small_model_labels_all_five_languages():
+    small = hf_srl.pipeline("srl", model=hf_srl.pretrained("small"))
+    for text, buyer, goods in [
+        ("Maria bought a book.", "Maria", "a book"),
+        ("Maria kaufte ein Buch.", "Maria", "ein Buch"),
+        ("Maria a acheté un livre.", "Maria", "un livre"),
+        ("María compró un libro.", "María", "un libro"),
+        ("玛丽买了一本书。", "玛丽", "一本书"),
+    ]:
+        assert {"ARG0": buyer, "ARG1": goods}.items() <= frames_of(small, text)["buy.01"].items()
+
+
+def test_the_joint_model_translates_and_labels():
+    joint = hf_srl.pipeline("srl-translate", model=hf_srl.pretrained("joint"))
+    for lang, roles in {
+        "de": {"ARG0": "Die Frau", "ARG1": "ein Buch"},
+        "fr": {"ARG0": "La femme", "ARG1": "un livre"},
+    }.items():
+        assert frames_of(joint, "The woman bought a book.", tgt_lang=lang) == {"buy.01": roles}
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_a_shipped_model_fits_the_size_limit_and_has_a_card(name):
+    folder = Path(hf_srl.pretrained(name))
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 25e6
+    assert f'pretrained("{name}")' in (folder / "README.md").read_text(encoding="utf-8")
