@@ -18,8 +18,8 @@ references() {
 
 joint() {
   news=$HF_SRL_DATA/parallel/ntrex/newstest2019
-  measure joint dev.de.jsonl --split data --lines 200 --parallel "$news"-{src.eng,ref.deu}.txt
-  measure joint dev.fr.jsonl --split data --lines 200 --parallel "$news"-{src.eng,ref.fra}.txt
+  measure joint dev.de.jsonl --split data --lines 100 --parallel "$news"-{src.eng,ref.deu}.txt
+  measure joint dev.fr.jsonl --split data --lines 100 --parallel "$news"-{src.eng,ref.fra}.txt
 }
 
 copying() {
