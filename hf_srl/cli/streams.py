@@ -19,6 +19,7 @@ from hf_srl.annotation import Sentence
 from hf_srl.cli.blocks import rank_and_world, run_in_blocks
 from hf_srl.errors import SrlError
 from hf_srl.files import read_lines, read_stream
+from hf_srl.runtime.garbage import paused_collection
 from hf_srl.shipped import resolve_model
 from hf_srl.text import normalise_language
 from hf_srl.text.corpus_language import with_language
@@ -64,24 +65,17 @@ def chosen_device(args: argparse.Namespace) -> Any:
     return f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if is_shared else chosen
 
 
+@paused_collection()
 def load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
-    """Loads without the garbage collector, which would keep walking the libraries' objects."""
-    gc.disable()
-    try:
-        return _load_pipeline(task, args, **settings)
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _load_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> Any:
     from transformers import AutoModel, pipeline
 
     from hf_srl.runtime import hub
 
     device = chosen_device(args)
     model = hub.load_model(AutoModel, resolve_model(args.model))
-    return pipeline(task, model=model, runtime=args.runtime, device=device, **settings)
+    loaded = pipeline(task, model=model, runtime=args.runtime, device=device, **settings)
+    gc.freeze()  # What is loaded stays until the command ends, so no collection need walk it.
+    return loaded
 
 
 def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:

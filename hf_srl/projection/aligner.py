@@ -104,8 +104,7 @@ class Aligner:
         """Each sentence's states. One that occurs twice is encoded once."""
         distinct = list(dict.fromkeys(map(tuple, sentences)))
         pieces = self.subwords.split([[plain(word) for word in words] for words in distinct])
-        batch = 1024 if self.encoder.device.type == "cpu" else 16384
-        states = self.subwords.encode(self.encoder, pieces, batch, self.encoder.mapper)
+        states = self.subwords.encode(self.encoder, pieces)
         found = {
             words: (vectors.cpu().numpy(), split.bounds)
             for words, vectors, split in zip(distinct, states, pieces, strict=True)

@@ -19,16 +19,13 @@ def length_batches(
 ) -> Iterator[list[int]]:
     """Groups positions by length, each group within ``max_pieces`` once padded.
 
-    An item that is longer than ``max_pieces`` has a batch to itself.
+    The longest come first, so that workers end together, on the remainder. An item that is longer
+    than ``max_pieces`` has a batch to itself.
     """
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and ((len(batch) + 1) * lengths[index] > max_pieces or len(batch) == max_items):
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
+    order = iter(sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True))
+    for longest in order:
+        size = min(max_pieces // max(1, lengths[longest]), max_items or len(lengths))
+        yield [longest, *islice(order, max(0, size - 1))]
 
 
 def map_by_length(

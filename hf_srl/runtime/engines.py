@@ -35,6 +35,11 @@ def resolve(runtime: str, device: Device) -> tuple[torch.device, torch.dtype]:
     return device, {"cpu": torch.int8, "cuda": torch.float16}.get(device.type, torch.float32)
 
 
+def batch_pieces(device: torch.device) -> int:
+    """The most subwords in an encoder's batch, padding included."""
+    return 1024 if device.type == "cpu" else 16384
+
+
 class ConvertedModel:
     """A CTranslate2 ``Encoder`` or ``Translator`` that survives ``fork`` and ``pickle``.
 

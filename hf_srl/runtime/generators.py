@@ -1,10 +1,10 @@
 """One call shape for a sequence-to-sequence model, whichever engine runs it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import torch
 
@@ -13,9 +13,19 @@ from hf_srl.runtime import hub
 from hf_srl.runtime.batching import chunks, length_batches
 from hf_srl.runtime.cache import cached_folder
 from hf_srl.runtime.engines import ConvertedModel, Device, resolve
+from hf_srl.runtime.workers import map_in_threads, most_workers
 
 _CONVERTIBLE = ("t5", "mt5", "marian", "bart", "mbart", "m2m_100")
-_WIDTH_STEP = 24
+_WIDTH_STEP = 32
+# Each step of decoding reads all weights, which takes as long as this many rows do. So batches are
+# large, and are made smaller only to give every core one.
+_STEP_COST = 12
+_FEWEST_PIECES, _MOST_PIECES = 768, 3072
+
+
+class _Batch(NamedTuple):
+    width: int
+    rows: list[int]
 
 
 class Generator(Protocol):
@@ -43,30 +53,35 @@ class Int8Generator:
         self, rows: Sequence[list[int]], *, beams: int, first: int | None, allow_unknown: bool
     ) -> list[list[int] | None]:
         to_pieces, end = self.tokenizer.convert_ids_to_tokens, self.tokenizer.eos_token
+        pieces = [to_pieces(row) for row in rows]
         prefix = None if first is None else to_pieces([first])
-        outputs: list[list[int] | None] = [None] * len(rows)
-        for width, batch in self._batches(rows, beams):
+
+        def decode(batch: _Batch) -> list[Any]:
             # One more row, which ends at once, holds the batch at its width.
-            results = self.model.get().translate_batch(
-                [*(to_pieces(rows[index]) for index in batch), [end] * width],
-                target_prefix=[*[prefix] * len(batch), [end]],
+            return self.model.get().translate_batch(
+                [*(pieces[index] for index in batch.rows), [end] * batch.width],
+                target_prefix=[*[prefix] * len(batch.rows), [end]],
                 beam_size=beams,
                 # With less, poor hypotheses that end early can cut the search short.
                 patience=3,
                 max_input_length=0,  # The default cuts long input without a word.
-                max_decoding_length=_length_limit(width, self.config),
+                max_decoding_length=_length_limit(batch.width, self.config),
                 disable_unk=not allow_unknown,
                 return_end_token=True,
-            )
-            for index, result in zip(batch, results[:-1], strict=True):
-                pieces = result.hypotheses[0]
-                fits = len(pieces) <= _length_limit(len(rows[index]), self.config)
-                if fits and pieces[-1:] == [end]:
-                    outputs[index] = self.tokenizer.convert_tokens_to_ids(pieces[:-1])
+            )[:-1]
+
+        batches = self._batches(rows, beams)
+        outputs: list[list[int] | None] = [None] * len(rows)
+        for batch, results in zip(batches, map_in_threads(decode, batches, 1), strict=True):
+            for index, result in zip(batch.rows, results, strict=True):
+                written = result.hypotheses[0]
+                fits = len(written) <= _length_limit(len(rows[index]), self.config)
+                if fits and written[-1:] == [end]:
+                    outputs[index] = self.tokenizer.convert_tokens_to_ids(written[:-1])
         return outputs
 
-    def _batches(self, rows: Sequence[list[int]], beams: int) -> Iterator[tuple[int, list[int]]]:
-        """Groups rows by a width that follows from their own length alone.
+    def _batches(self, rows: Sequence[list[int]], beams: int) -> list[_Batch]:
+        """Groups rows by a width that follows from their own length alone, costliest first.
 
         Sums over a padded row round differently for each width, which can change a translation.
         """
@@ -74,9 +89,14 @@ class Int8Generator:
         by_width = defaultdict(list)
         for index in sorted(range(len(rows)), key=lambda index: len(rows[index])):
             by_width[min(ceil(len(rows[index]) / _WIDTH_STEP) * _WIDTH_STEP, longest)].append(index)
-        for width, group in by_width.items():
-            for batch in chunks(group, max(1, 3072 // (beams * width))):
-                yield width, batch
+        share = sum(width * len(group) for width, group in by_width.items()) // most_workers()
+        budget = min(max(share, _FEWEST_PIECES), _MOST_PIECES) // beams
+        batches = [
+            _Batch(width, part)
+            for width, group in by_width.items()
+            for part in chunks(group, ceil(len(group) / ceil(len(group) * width / max(1, budget))))
+        ]
+        return sorted(batches, key=lambda batch: -batch.width * (len(batch.rows) + _STEP_COST))
 
 
 class TorchGenerator:
@@ -101,7 +121,7 @@ class TorchGenerator:
                     **inputs.to(model.device),
                     num_beams=beams,
                     do_sample=False,
-                    max_new_tokens=_length_limit(len(rows[batch[-1]]), model.config),
+                    max_new_tokens=_length_limit(len(rows[batch[0]]), model.config),
                     forced_eos_token_id=None,  # It would pass a cut output off as complete.
                     **options,
                 )

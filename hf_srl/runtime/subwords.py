@@ -1,6 +1,6 @@
 """From words that are already split to encoder states, however long the sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -8,6 +8,8 @@ from typing import Any
 import torch
 
 from hf_srl.runtime.batching import map_by_length
+from hf_srl.runtime.encoders import Encoder
+from hf_srl.runtime.engines import batch_pieces
 from hf_srl.runtime.padding import padded
 
 # Longer words are URLs and the like. Their first and last pieces say all that matters.
@@ -76,14 +78,8 @@ class Subwords:
         wrapped = [[*self.prefix, *row, *self.suffix] for row in rows]
         return padded(wrapped, self.pad_id), padded([[1] * len(row) for row in wrapped], 0)
 
-    def encode(
-        self,
-        encoder: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
-        sentences: Sequence[Pieces],
-        max_pieces: int = 1024,
-        mapper: Callable[..., Any] = map,
-    ) -> list[torch.Tensor]:
-        """Each sentence's ``[pieces, hidden]`` states. Gradients pass if the encoder's do.
+    def encode(self, encoder: Encoder, sentences: Sequence[Pieces]) -> list[torch.Tensor]:
+        """Each sentence's ``[pieces, hidden]`` states.
 
         A sentence past the encoder's limit is read in overlapping windows, and each piece takes
         its state from the window where it has most context.
@@ -99,9 +95,9 @@ class Subwords:
             lambda batch: encoder(*self.pad(batch)),
             rows,
             lambda row: len(row) + specials,
-            max_pieces=max_pieces,
+            max_pieces=batch_pieces(encoder.device),
             window=max(1, len(rows)),
-            mapper=mapper,
+            mapper=encoder.mapper,
         )
         parts: list[list[torch.Tensor]] = [[] for _ in sentences]
         for (number, start, keep_from, keep_to), states in zip(cuts, encoded, strict=True):

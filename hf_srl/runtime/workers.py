@@ -24,11 +24,17 @@ def worker_count() -> int:
     return getattr(_THREAD, "workers", 1)
 
 
-def map_in_threads(function: Callable[[T], R], batches: Sequence[T]) -> list[R]:
-    """``map``, with torch's threads divided among workers if there are batches enough for them."""
-    threads = torch.get_num_threads()
-    workers = min(threads, _MOST_WORKERS)
-    if workers == 1 or len(batches) < 2 * workers:
+def most_workers() -> int:
+    return min(torch.get_num_threads(), _MOST_WORKERS)
+
+
+def map_in_threads(function: Callable[[T], R], batches: Sequence[T], each: int = 2) -> list[R]:
+    """``map``, with torch's threads divided among workers if there are ``each`` batches for each.
+
+    One is enough where the batches are of similar cost. Otherwise most workers would sit idle.
+    """
+    threads, workers = torch.get_num_threads(), most_workers()
+    if workers == 1 or len(batches) < each * workers:
         return list(map(function, batches))
 
     def start() -> None:

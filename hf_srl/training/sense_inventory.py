@@ -7,7 +7,7 @@ from copy import deepcopy
 from hf_srl.annotation import Sentence
 from hf_srl.labels import split_sense
 from hf_srl.lexicons.propbank import Roleset
-from hf_srl.models.tagger.lexicon import Lexicon, stand_near
+from hf_srl.models.tagger.lexicon import Lexicon, words_near
 from hf_srl.text import lemmatize
 
 # Senses reach other languages through alignment. One that a lemma has this rarely, beside its
@@ -70,7 +70,7 @@ class _Builder:
                     lemma = lemmatize(sentence.words[frame.predicate], lang)
                     uses[lemma][frame.sense] += 1
                     companions = entries.get(lemma, {}).get(frame.sense, [0])[1:]
-                    if not stand_near(companions, sentence.words, frame.predicate):
+                    if not words_near(sentence.words, frame.predicate).issuperset(companions):
                         alone[lemma, frame.sense] += 1
         self._learn_naming(lang, uses)
         least = 0 if lang in self.lexicon.first_sense else _MIN_BORROWED_SHARE

@@ -198,4 +198,5 @@ def test_every_word_gets_pieces_and_every_piece_its_own_state(tiny_encoder):
         assert ids.shape[1] <= 64
         return ids[..., None]
 
+    echo.device, echo.mapper = torch.device("cpu"), map
     assert [s[:, 0].tolist() for s in subwords.encode(echo, pieces)] == [p.ids for p in pieces]

@@ -25,6 +25,7 @@ from hf_srl.models.seq2seq.vocabulary import (
 )
 from hf_srl.models.seq2seq.writer import Writer
 from hf_srl.runtime import hub
+from hf_srl.runtime.encoders import TorchEncoder
 from hf_srl.runtime.padding import padded
 from hf_srl.runtime.subwords import Subwords
 
@@ -103,29 +104,23 @@ class CopyWriter(Writer):
             inputs["word_vectors"] = self._word_vectors(tasks, sources, input_ids.shape[1])
         return inputs
 
-    @torch.no_grad()
     def _word_vectors(self, tasks: Sequence[Task], sources: list[_Source], width: int) -> Tensor:
         """The mean of each word's subword states. Tokens that are not words get zeros."""
-        encoder = self.word_encoder.to(self.model.device)
-
-        def encode(ids: Tensor, mask: Tensor) -> Tensor:
-            output = encoder(
-                input_ids=ids.to(encoder.device), attention_mask=mask.to(encoder.device)
-            )
-            return output.last_hidden_state.float().cpu()
-
+        encoder = TorchEncoder(self.word_encoder, self.model.device, torch.float32)
         sentences = list(dict.fromkeys(tuple(task.source.words) for task in tasks))
         pieces = self.subwords.split(sentences)
         by_sentence = {
             words: torch.stack([states[start:end].mean(0) for start, end in pairwise(split.bounds)])
             for words, split, states in zip(
-                sentences, pieces, self.subwords.encode(encode, pieces), strict=True
+                sentences, pieces, self.subwords.encode(encoder, pieces), strict=True
             )
         }
-        vectors = torch.zeros(len(tasks), width, self.config.word_encoder_size)
+        vectors = torch.zeros(
+            len(tasks), width, self.config.word_encoder_size, device=encoder.device
+        )
         for row, (task, source) in enumerate(zip(tasks, sources, strict=True)):
             vectors[row, source.word_positions] = by_sentence[tuple(task.source.words)]
-        return vectors
+        return vectors.cpu()
 
     def target_ids(self, task: Task) -> list[int]:
         assert task.target is not None

@@ -17,6 +17,8 @@ from hf_srl.models.tagger.modeling import SrlTagger
 from hf_srl.models.tagger.processing import Processor, Window, predicate_inputs
 from hf_srl.runtime.batching import chunks, map_by_length
 from hf_srl.runtime.encoders import Encoder
+from hf_srl.runtime.engines import batch_pieces
+from hf_srl.runtime.garbage import paused_collection
 
 # Sentences are sorted by length within groups of this many, which bounds memory.
 _SENTENCES_HELD = 1024
@@ -42,8 +44,7 @@ class Labeller:
         self.model, self.config = model, model.config
         self.encode = encode or model.encode
         self.mapper = encode.mapper if encode else map
-        # The most subwords in a batch, padding included.
-        self.batch_pieces = 1024 if model.device.type == "cpu" else 16384
+        self.batch_pieces = batch_pieces(model.device)
         self.processor = Processor(model.tokenizer, model.config.encoder_config)
         self.arguments = ArgumentReader(model.config)
 
@@ -63,28 +64,33 @@ class Labeller:
         if verbs_only and not self.config.knows_verbs:
             raise SrlError("This model cannot tell verbs apart: its training data had no POS tags.")
         for chunk in chunks(items, _SENTENCES_HELD):
-            windows = self.processor.windows([sentence for sentence, _ in chunk])
-            jobs = [
-                (window, given)
-                for (_, given), parts in zip(chunk, windows, strict=True)
-                for window in parts
-            ]
-            results = map_by_length(
-                partial(self._label_batch, verbs_only=verbs_only),
-                jobs,
-                lambda job: job[0].length,
-                max_pieces=self.batch_pieces,
-                max_items=batch_size,
-                window=max(1, len(jobs)),
-                mapper=self.mapper,
+            yield from self._label_chunk(chunk, verbs_only, batch_size)
+
+    @paused_collection()
+    def _label_chunk(
+        self, chunk: list[tuple[Sentence, bool]], verbs_only: bool, batch_size: int | None
+    ) -> list[Sentence]:
+        windows = self.processor.windows([sentence for sentence, _ in chunk])
+        parted = list(zip(chunk, windows, strict=True))
+        jobs = [(window, given) for (_, given), parts in parted for window in parts]
+        results = map_by_length(
+            partial(self._label_batch, verbs_only=verbs_only),
+            jobs,
+            lambda job: job[0].length,
+            max_pieces=self.batch_pieces,
+            max_items=batch_size,
+            window=max(1, len(jobs)),
+            mapper=self.mapper,
+        )
+        return [
+            replace(
+                sentence,
+                frames=[frame for _ in parts for frame in next(results)],
+                head_convention=self.config.head_convention,
+                partial=sentence.partial if given else None,
             )
-            for (sentence, given), parts in zip(chunk, windows, strict=True):
-                yield replace(
-                    sentence,
-                    frames=[frame for _ in parts for frame in next(results)],
-                    head_convention=self.config.head_convention,
-                    partial=sentence.partial if given else None,
-                )
+            for (sentence, given), parts in parted
+        ]
 
     @torch.inference_mode()
     def _label_batch(self, jobs: list[tuple[Window, bool]], verbs_only: bool) -> list[list[Frame]]:

@@ -45,10 +45,11 @@ class Lexicon:
         found = entries.get(words[position].lower(), {}) | entries.get(
             lemmatize(words[position], lang), {}
         )
+        nearby = words_near(words, position)
         return [
             Candidate(self.ids[sense], [part_of_speech, *self.senses[sense]])
             for sense, (part_of_speech, *companions) in found.items()
-            if not companions or stand_near(companions, words, position)
+            if nearby.issuperset(companions)
         ]
 
     def coin_sense(self, word: str, lang: str) -> str | None:
@@ -75,6 +76,6 @@ class Lexicon:
         return cls(**json.loads((folder / LEXICON_NAME).read_bytes()))
 
 
-def stand_near(companions: Sequence[str], words: Sequence[str], position: int) -> bool:
+def words_near(words: Sequence[str], position: int) -> set[str]:
     nearby = words[max(0, position - _COMPANION_REACH) : position + _COMPANION_REACH + 1]
-    return {word.lower() for word in nearby}.issuperset(companions)
+    return {word.lower() for word in nearby}
