@@ -1,5 +1,6 @@
 """The labeller for each kind of model, on the fastest engine that can run it."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -36,6 +37,9 @@ def create_labeller(model: Any, runtime: str) -> SentenceLabeller:
             "hf_srl.pretrained('base'), or train a tagger over it with 'hf-srl train'."
         )
     model.eval()
+    # oneDNN keeps an LSTM kernel for each of 1,024 shapes of batch, which are seldom seen again and
+    # pin the heap, so memory would grow with the corpus. It reads this when it first runs.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
     # These need more from the encoder than its last layer, which is all that the engines give.
     if model.config.top_layers > 1 or model.config.mark_predicate:
         return Labeller(model)

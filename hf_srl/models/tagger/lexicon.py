@@ -41,7 +41,8 @@ class Lexicon:
         self.ids = {name: index for index, name in enumerate(self.names)}
 
     def candidates(self, words: Sequence[str], position: int, lang: str) -> list[Candidate]:
-        entries = self.entries.get(lang, {})
+        if not (entries := self.entries.get(lang)):
+            return []  # A stray line in some other language must not load its dictionary.
         found = entries.get(words[position].lower(), {}) | entries.get(
             lemmatize(words[position], lang), {}
         )
