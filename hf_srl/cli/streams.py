@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import version
-from itertools import islice
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -17,18 +16,12 @@ from tqdm import tqdm
 from hf_srl import formats
 from hf_srl.annotation import Sentence
 from hf_srl.cli.blocks import rank_and_world, run_in_blocks
+from hf_srl.cli.inputs import Numbered, input_name, read_blocks
 from hf_srl.errors import SrlError
-from hf_srl.files import read_lines, read_stream
 from hf_srl.runtime.garbage import paused_collection
 from hf_srl.shipped import resolve_model
 from hf_srl.text import normalise_language
-from hf_srl.text.corpus_language import with_language
 from hf_srl.text.languages import load_detector
-
-# A text or a corpus's sentence, with the number of its line or sentence.
-Numbered = tuple[int, str | Sentence]
-_BLOCK_INPUTS = 1024
-_BLOCK_CHARACTERS = 200_000
 
 
 def add_model_arguments(parser: argparse.ArgumentParser, runtime: str = "auto") -> None:
@@ -44,9 +37,11 @@ def add_model_arguments(parser: argparse.ArgumentParser, runtime: str = "auto") 
 def add_stream_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", help="a text; without it or -i, standard input is read")
-    source.add_argument("-i", "--input", help="a file with one text a line, or a corpus file")
+    source.add_argument("-i", "--input", help="one text a line, wrapped prose, or a corpus")
     parser.add_argument("-o", "--output", help="a file; its extension picks the format, or .html")
-    parser.add_argument("--from", dest="source_format", metavar="F", help="'text' or a format")
+    parser.add_argument(
+        "--from", dest="source_format", metavar="F", help="text, paragraphs or a format"
+    )
     parser.add_argument("--to", dest="target_format", metavar="F", help="the output file's format")
     parser.add_argument("--lang", help="the input's language (default: detected)")
     parser.add_argument("--model", default="base", help="a shipped model, a folder or a Hub id")
@@ -96,10 +91,11 @@ def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
     def work(block: list[Numbered]) -> Iterator[Sentence]:
         if not block:
             return
-        place = args.input or ("the text" if args.text is not None else "standard input")
-        names = [f"{place}{':' if isinstance(v, str) else ', sentence '}{n}" for n, v in block]
-        results = load().stream([value for _, value in block], names=names, **options)
-        for (number, value), sentences in zip(block, results, strict=True):
+        place = input_name(args)
+        names = [f"{place}{':' if isinstance(v, str) else ', sentence '}{n}" for n, v, _ in block]
+        values = [{"text": value, "lang": lang} if lang else value for _, value, lang in block]
+        results = load().stream(values, names=names, **options)
+        for (number, value, _), sentences in zip(block, results, strict=True):
             for sentence in sentences:
                 if isinstance(value, str) and args.text is None:
                     sentence.id = f"{number}.{sentence.id}"
@@ -110,7 +106,7 @@ def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
         model = getattr(load().model, "weights_key", args.model)
         return repr((version("hf-srl"), task, model, args.runtime, options, settings))
 
-    blocks = _blocks(_read_inputs(args), args)
+    blocks = read_blocks(args)
     with progress:
         if args.output and (Path(args.output).is_file() or not Path(args.output).exists()):
             run_in_blocks(
@@ -132,44 +128,6 @@ def check_output(args: argparse.Namespace) -> None:
         raise SrlError(f"Cannot write {args.output}: its folder does not exist.")
     if args.output and not _is_html(args):
         formats.output_format(args.output, args.target_format)
-
-
-def _read_inputs(args: argparse.Namespace) -> Iterator[Numbered]:
-    if args.text is not None:
-        lines: Iterable[str] = [args.text]
-    elif args.input in (None, "-"):
-        lines = _piped_text(args.source_format)
-    elif (found := args.source_format or formats.detect_format(args.input)) in (None, "text"):
-        lines = read_lines(args.input)
-    else:
-        return enumerate(with_language(formats.read(args.input, found), args.lang), 1)
-    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-
-
-def _piped_text(source_format: str | None) -> Iterator[str]:
-    """Refuses a corpus, such as this program's own output, which would be labelled as prose."""
-    for line in read_stream(sys.stdin, "standard input"):  # type: ignore[arg-type]
-        is_record = line.startswith("{") and '"words":' in line
-        if source_format != "text" and (source_format or is_record):
-            raise SrlError(
-                "Standard input is read as plain text, one text a line. Name a corpus file with "
-                "-i or, if this is text, add --from text."
-            )
-        yield line
-
-
-def _blocks(inputs: Iterator[Numbered], args: argparse.Namespace) -> Iterator[list[Numbered]]:
-    typed = args.text is None and args.input in (None, "-") and sys.stdin.isatty()
-    while True:
-        block, characters = [], 0
-        for number, value in islice(inputs, 1 if typed else _BLOCK_INPUTS):
-            block.append((number, value))
-            characters += len(value) if isinstance(value, str) else 0
-            if characters > _BLOCK_CHARACTERS:
-                break
-        if not block:
-            return
-        yield block
 
 
 def _is_html(args: argparse.Namespace) -> bool:

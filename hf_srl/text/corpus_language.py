@@ -1,5 +1,6 @@
 """The language of a corpus whose file does not name it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -8,6 +9,15 @@ from hf_srl.annotation import Sentence
 from hf_srl.text.languages import detect_language, normalise_language
 
 _SENTENCES_READ = 500
+_USUAL_SHARE = 0.7
+
+
+def usual_language(texts: Iterable[str]) -> str | None:
+    """The language that most of the first texts are in, by their length, if there is one."""
+    sizes: Counter[str] = Counter()
+    for text in islice(texts, _SENTENCES_READ):
+        sizes[detect_language(text)] += sum(map(str.isalpha, text))
+    return next((lang for lang, n in sizes.items() if n > _USUAL_SHARE * sizes.total()), None)
 
 
 def with_language(sentences: Iterable[Sentence], lang: str | None = None) -> Iterator[Sentence]:

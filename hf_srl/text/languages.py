@@ -61,10 +61,15 @@ def _standard_tag(code: str) -> str | None:
     return None if tag.partition("-")[0] in ("und", "x", "mul", "mis", "zxx") else tag
 
 
-def detect_language(text: str) -> str:
-    """The code of a text's main language. Text that gives too little evidence is English."""
+def detect_language(text: str, usual: str | None = None) -> str:
+    """The code of a text's main language. Text that gives too little evidence is English.
+
+    Args:
+        usual: The language of the file that the text is from, which takes English's place.
+    """
     odds = _probabilities(_sample(text))
-    odds |= {lang: odds.get(lang, 0) * prior for lang, prior in _PRIOR_ODDS.items()}
+    priors = _PRIOR_ODDS | ({"en": _SWITCHING_ODDS, usual: _SWITCHING_ODDS**2} if usual else {})
+    odds |= {lang: odds.get(lang, 0) * prior for lang, prior in priors.items()}
     return normalise_language(max(odds, key=odds.__getitem__))
 
 

@@ -12,6 +12,7 @@ from hf_srl.text.abbreviations import (
     opens_sentences,
 )
 from hf_srl.text.characters import Span
+from hf_srl.text.wrapping import WRAP_WIDTHS
 
 # Text with no sentence punctuation, such as a transcript, is cut after this many words.
 LONGEST_SENTENCE = 1000
@@ -30,8 +31,6 @@ _SPEAKER = regex.compile(
     r"(?:said|says|asked|asks|cried|shouted|replied|whispered|exclaimed|yelled)(?:\s\w{1,20}ly)?[.,]"
     r"|\p{Han}{1,8}[說说問问道喊叫][。，]|と|って"
 )
-# Lines are wrapped at a width in this range. Others end where their writer meant them to.
-_WRAP_WIDTHS = range(30, 135)
 
 
 def find_sentences(text: str, spans: list[Span], lang: str) -> Iterator[list[Span]]:
@@ -94,16 +93,16 @@ def _is_deliberate_break(
     if _LIST_ITEM.match(text, following[0][0]):
         # A wrapped line may begin with a dash, or with the number that ends a sentence.
         in_list = _LIST_ITEM.match(text, line[0][0]) or last in ":."
-        return bool(in_list) or had_room or widest not in _WRAP_WIDTHS
+        return bool(in_list) or had_room or widest not in WRAP_WIDTHS
     if first[0].islower() or _CONTINUING.fullmatch(last) or is_function_word(last, lang):
         return False
     if last[-1] == "." and len(last) > 1:
         return False
-    if widest < _WRAP_WIDTHS.start and first[0].isupper():
+    if widest < WRAP_WIDTHS.start and first[0].isupper():
         # Short lines say nothing by their length: they may be a list, or a sentence with a name.
         punctuated = any(_TERMINAL.fullmatch(text[slice(*span)]) for span in following)
         return opens_sentences(first, lang) or not punctuated
-    return had_room or widest >= _WRAP_WIDTHS.stop
+    return had_room or widest >= WRAP_WIDTHS.stop
 
 
 class _Block:

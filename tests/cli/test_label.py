@@ -2,13 +2,14 @@ import io
 import json
 import shutil
 import sys
+import textwrap
 
 import pytest
 from tiny_models import labelled, toy_corpus
 
 import hf_srl
 from hf_srl import formats
-from hf_srl.cli import streams
+from hf_srl.cli import inputs
 from hf_srl.cli.main import main
 from hf_srl.pipelines import SrlPipeline
 
@@ -38,6 +39,41 @@ def test_standard_input_is_read_by_line(label, capsys, monkeypatch):
     label()
     found = [(record["id"], record["words"][0]) for record in printed(capsys)]
     assert found == [("1.1", "Ada"), ("3.1", "The"), ("3.2", "Ada")]
+
+
+def test_short_lines_take_the_language_of_their_file_unless_it_is_mixed(label, capsys, tmp_path):
+    spanish = "El proyecto comenzó en una pequeña ciudad y creció muy deprisa durante años."
+    english = "Videos from this conference are available online."
+    lines = ["Resumen", "Ian Murdock afirma:", english, *[spanish] * 9]
+    (tmp_path / "es.txt").write_text("\n".join(lines), encoding="utf-8")
+    label("-i", tmp_path / "es.txt")
+    assert [record["lang"] for record in printed(capsys)][:4] == ["es", "es", "en", "es"]
+    (tmp_path / "mixed.txt").write_text(f"Ada swam.\n{english}\n{spanish}", encoding="utf-8")
+    label("-i", tmp_path / "mixed.txt")
+    assert [record["lang"] for record in printed(capsys)] == ["en", "en", "es"]
+
+
+PROSE = "The cat chased the dog along the river until both of them were tired. Ada swam. " * 4
+
+
+@pytest.mark.parametrize("piped", [False, True])
+def test_wrapped_prose_gives_the_sentences_of_unwrapped(
+    label, capsys, monkeypatch, tmp_path, piped
+):
+    wrapped = textwrap.fill(PROSE, 60)
+    (tmp_path / "clean.txt").write_text(f"{PROSE}\n{PROSE}")
+    (tmp_path / "wrapped.txt").write_text(f"{wrapped}\n\n{wrapped}\n", newline="\r\n")
+    label("-i", tmp_path / "clean.txt")
+    expected = [record["words"] for record in printed(capsys)]
+    with (tmp_path / "wrapped.txt").open() as file:
+        monkeypatch.setattr(sys, "stdin", file)
+        label(*[] if piped else ["-i", file.name])
+    records = printed(capsys)
+    assert [record["words"] for record in records] == expected
+    assert records[8]["id"] == f"{wrapped.count(chr(10)) + 3}.1"
+    assert all(wrapped[r["text_start"] :].startswith(r["text"]) for r in records)
+    label("-i", tmp_path / "wrapped.txt", "--from", "text")
+    assert len(printed(capsys)) > len(expected)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +136,7 @@ def test_a_base_encoder_that_cannot_be_had_is_named(tmp_path, capsys):
 def long_job(label, tmp_path, monkeypatch):
     """Labels ten lines in blocks of three, and notes the size of each block that is worked on."""
     (tmp_path / "in.txt").write_text("".join(f"{number} swam.\n" for number in range(10)))
-    monkeypatch.setattr(streams, "_BLOCK_INPUTS", 3)
+    monkeypatch.setattr(inputs, "_BLOCK_INPUTS", 3)
     worked, process = [], SrlPipeline.process
 
     def run(interrupt_at=None):
