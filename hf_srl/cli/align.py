@@ -7,6 +7,7 @@ from contextlib import nullcontext
 
 from hf_srl import formats
 from hf_srl.cli import projecting, streams
+from hf_srl.cli.blocks import progress_bar
 from hf_srl.files import atomic_output, read_lines
 from hf_srl.formats.pharaoh import format_links, read_links
 from hf_srl.projection.alignment import check_links, check_pair
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> None:
 
         aligner = Aligner(args.aligner, device=streams.chosen_device(args), **options)
         found = aligner.align(row[:2] for row in _rows(args))
-        with projecting.progress_bar(total, args.output) as progress:
+        with progress_bar(total, args.output) as progress:
             for row, links in zip(_rows(args), found, strict=True):
                 print(format_links(links), file=file)
                 progress.update()

@@ -3,15 +3,18 @@
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
+from tqdm import tqdm
 
 from hf_srl import formats
 from hf_srl.annotation import Sentence
+from hf_srl.files import StrPath
 
 T = TypeVar("T")
 
@@ -23,25 +26,36 @@ def rank_and_world() -> tuple[int, int]:
     return int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
 
 
+def progress_bar(total: int | None, output: object) -> tqdm:
+    """A bar that short jobs never show, and that stays out of a terminal's results."""
+    hidden = not sys.stderr.isatty() or (output is None and sys.stdout.isatty())
+    rank, world = rank_and_world()
+    share = total and total // world
+    return tqdm(total=share, unit=" sentences", delay=10, disable=hidden or rank > 0)
+
+
 def run_in_blocks(
     blocks: Iterator[list[T]],
     work: Callable[[list[T]], Iterable[Sentence]],
     finish: Callable[[Iterable[Sentence]], None],
-    output: Path,
+    output: StrPath | None,
     settings: Callable[[], str],
 ) -> None:
     """Does the blocks that are this process's and not yet done; the last process runs ``finish``.
 
     A block's file is named after its input and the ``settings``, so a result is never reused for
-    anything but the very same work.
+    anything but the very same work. Results for a pipe or a device are streamed, and not kept.
     """
+    if not output or (Path(output).exists() and not Path(output).is_file()):
+        finish(sentence for block in blocks for sentence in work(block))
+        return
     rank, world = rank_and_world()
     first, second = next(blocks, []), next(blocks, None)
     if second is None:
         if rank == 0:
             finish(work(first))
         return
-    folder = output.with_name(f"{output.name}.unfinished")
+    folder = Path(f"{Path(output)}.unfinished")
     folder.mkdir(exist_ok=True)
     paths, key = [], settings()
     for number, block in enumerate(chain([first, second], blocks)):

@@ -10,7 +10,7 @@ from typing import Any
 from hf_srl import formats
 from hf_srl.annotation import Frame, Sentence
 from hf_srl.cli import projecting, streams
-from hf_srl.cli.blocks import rank_and_world, run_in_blocks
+from hf_srl.cli.blocks import progress_bar, rank_and_world, run_in_blocks
 from hf_srl.corpora import load_splits
 from hf_srl.corpora.storage import Configs
 from hf_srl.errors import SrlError
@@ -98,7 +98,7 @@ def _translated(
     with lock_for(path):
         if not path.exists():
             print(f"Translating {len(sources):,} {name} sentences into {tag}.", file=sys.stderr)
-            with projecting.progress_bar(len(sources), path) as progress:
+            with progress_bar(len(sources), path) as progress:
                 blocks = chunks(sources, projecting.BLOCK_SENTENCES)
                 run_in_blocks(blocks, work, finish, path, lambda: settings)
     yield from formats.read(path, "jsonl")

@@ -12,7 +12,7 @@ from typing import Any
 from hf_srl import formats
 from hf_srl.annotation import Sentence
 from hf_srl.cli import projecting, streams
-from hf_srl.cli.blocks import run_in_blocks
+from hf_srl.cli.blocks import progress_bar, run_in_blocks
 from hf_srl.errors import SrlError
 from hf_srl.files import atomic_output
 from hf_srl.formats.pharaoh import read_links
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     options |= {"verbs_only": args.verbs_only, "filters": not args.no_filters}
     is_labelled = _is_labelled(args.source)
     # A pass over the files costs little, and finds their faults before hours of work do.
-    progress = projecting.progress_bar(sum(1 for _ in _rows(args)), args.output)
+    progress = progress_bar(sum(1 for _ in _rows(args)), args.output)
 
     tagger = cache(lambda: streams.load_pipeline("srl", args))
 
@@ -108,10 +108,7 @@ def run(args: argparse.Namespace) -> None:
         print(report, file=sys.stderr)
 
     with progress:
-        if args.output and (Path(args.output).is_file() or not Path(args.output).exists()):
-            run_in_blocks(blocks, work, finish, Path(args.output), identity)
-        else:
-            finish(sentence for block in blocks for sentence in work(block))
+        run_in_blocks(blocks, work, finish, args.output, identity)
 
 
 def _is_labelled(path: str) -> bool:

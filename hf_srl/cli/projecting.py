@@ -1,14 +1,10 @@
 """The options that the commands for alignment, projection and translation share."""
 
 import argparse
-import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
-from hf_srl.cli.blocks import rank_and_world
 from hf_srl.projection import settings
 from hf_srl.runtime.hub import fingerprint
 
@@ -53,10 +49,3 @@ def identity(args: argparse.Namespace, tgt_lang: str) -> tuple[Any, ...]:
         for name in (args.translator, args.aligner)
     ]
     return version("hf-srl"), tgt_lang, args.num_beams, args.runtime, args.verbs_only, *models
-
-
-def progress_bar(total: int, output: object) -> tqdm:
-    """A bar that short jobs never show, and that stays out of a terminal's results."""
-    hidden = not sys.stderr.isatty() or (output is None and sys.stdout.isatty())
-    rank, world = rank_and_world()
-    return tqdm(total=total // world, unit=" sentences", delay=10, disable=hidden or rank > 0)

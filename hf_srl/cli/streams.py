@@ -11,11 +11,9 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from tqdm import tqdm
-
 from hf_srl import formats
 from hf_srl.annotation import Sentence
-from hf_srl.cli.blocks import rank_and_world, run_in_blocks
+from hf_srl.cli.blocks import progress_bar, rank_and_world, run_in_blocks
 from hf_srl.cli.inputs import Numbered, input_name, read_blocks
 from hf_srl.errors import SrlError
 from hf_srl.runtime.garbage import paused_collection
@@ -84,9 +82,7 @@ def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
     load = cache(lambda: load_pipeline(task, args, **settings))
     if not args.lang:
         Thread(target=load_detector).start()
-    # A bar would tear the table on a terminal, and short jobs end before it appears.
-    hidden = not sys.stderr.isatty() or (args.output is None and sys.stdout.isatty())
-    progress = tqdm(unit=" sentences", delay=10, disable=hidden or rank_and_world()[0] > 0)
+    progress = progress_bar(None, args.output)
 
     def work(block: list[Numbered]) -> Iterator[Sentence]:
         if not block:
@@ -108,12 +104,7 @@ def run_pipeline(task: str, args: argparse.Namespace, **settings: Any) -> None:
 
     blocks = read_blocks(args)
     with progress:
-        if args.output and (Path(args.output).is_file() or not Path(args.output).exists()):
-            run_in_blocks(
-                blocks, work, lambda done: write_output(done, args), Path(args.output), identity
-            )
-        else:
-            write_output((sentence for block in blocks for sentence in work(block)), args)
+        run_in_blocks(blocks, work, lambda done: write_output(done, args), args.output, identity)
 
 
 def check_output(args: argparse.Namespace) -> None:

@@ -11,8 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from hf_srl.annotation import Sentence
-from hf_srl.errors import FormatError, SrlError
-from hf_srl.files import read_lines
+from hf_srl.errors import SrlError
 from hf_srl.models import checkpoints
 from hf_srl.models.seq2seq.configuration import CopySeq2SeqConfig, JointConfig
 from hf_srl.models.seq2seq.copy_writer import CopyWriter
@@ -26,6 +25,7 @@ from hf_srl.models.seq2seq.writer import Writer
 from hf_srl.projection.prompts import find_prompt
 from hf_srl.runtime import hub
 from hf_srl.runtime.padding import padded
+from hf_srl.training.glove import read_vectors
 from hf_srl.training.lora import LORA_SCALE, add_lora
 from hf_srl.training.mixture import harmonise
 from hf_srl.training.seq2seq_settings import CopySettings, JointSettings
@@ -220,24 +220,8 @@ def _frequent_words(tasks: Sequence[Task], settings: CopySettings) -> list[str]:
 def _start_from_glove(model: CopySeq2Seq, path: str) -> None:
     """Gives each word its own vector from the file, or else that of its lower case."""
     size, word_ids = model.config.embedding_size, model.vocabulary.word_ids
-    wanted = {*word_ids, *map(str.lower, word_ids)}
-    vectors: dict[str, Tensor] = {}
-    for number, line in enumerate(read_lines(path), 1):
-        word, *cells = line.replace("\t", " ").strip(" ").split(" ")
-        is_header = number == 1 and len(cells) == 1 and word.isdigit()
-        # A few entries of the published files, such as "at name@domain.com", contain spaces.
-        if is_header or word not in wanted or (vectors and len(cells) > size):
-            continue
-        try:
-            vector = torch.tensor([float(cell) for cell in cells if cell])
-        except ValueError:
-            raise FormatError(path, number, "expected a word and then numbers.") from None
-        if len(vector) != size:
-            cause = f"the vector has {len(vector)} numbers, and model.embedding_size is {size}."
-            raise FormatError(path, number, f"{cause} Make them agree.")
-        vectors.setdefault(word, vector)
-    if not vectors:
-        raise SrlError(f"{path} has no vector for any word of the vocabulary. Is it a GloVe file?")
+    vectors = read_vectors(path, {*word_ids, *map(str.lower, word_ids)}, size)
     for word, index in word_ids.items():
-        if (found := vectors.get(word, vectors.get(word.lower()))) is not None:
-            model.encoder.words.weight[index] = model.decoder.words.weight[index] = found
+        if found := vectors.get(word, vectors.get(word.lower())):
+            for side in (model.encoder, model.decoder):
+                side.words.weight[index] = torch.tensor(found)

@@ -66,7 +66,7 @@ def learner(corpus=None, **keys):
 
 
 @pytest.mark.parametrize(
-    "content", ["the 1 2\nthe @ x 0 0\ncat 3 4\n", "\ufeff2 2\r\nthe\t1 2 \r\n\r\ncat 3 4"]
+    "content", ["the 1 2\nthe @ x 0 0\ncat 3 4\n", "\ufeff2 2\r\nthe\t1 2 \r\n\r\ncat  3  4"]
 )
 def test_glove_vectors_start_both_embeddings(tmp_path, content):
     (tmp_path / "glove.txt").write_bytes(content.encode())

@@ -1,4 +1,5 @@
-description: The one-pass tagger on the heads of CoNLL-2009. Choose another language with --dataset hf_srl/conll2009:de.
+# Choose another language with --dataset hf_srl/conll2009:de.
+description: The one-pass tagger on the heads of CoNLL-2009.
 model:
   encoder: FacebookAI/xlm-roberta-base
   tuning: full

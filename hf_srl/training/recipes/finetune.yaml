@@ -1,4 +1,5 @@
-description: The shipped base model, adapted to your own sentences. Name them with --dataset FILE.
+# Name your sentences with --dataset FILE.
+description: The default model of hf_srl, trained further on the data below.
 model:
   start_from: base
 train:

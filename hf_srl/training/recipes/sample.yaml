@@ -1,4 +1,5 @@
-description: A small tagger on the bundled sample. It takes a few minutes on two cores.
+# It takes a few minutes on two cores.
+description: A small tagger on the bundled sample.
 model:
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   encoder_layers: 6

@@ -1,4 +1,5 @@
-description: The X-SRL tagger (Daza and Frank 2020) on one language. Choose another with --dataset hf_srl/xsrl:fr.
+# Choose another with --dataset hf_srl/xsrl:fr.
+description: The X-SRL tagger (Daza and Frank 2020) on one language.
 model:
   encoder: google-bert/bert-base-multilingual-cased
   tuning: full
