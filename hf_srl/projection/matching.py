@@ -1,7 +1,6 @@
 """From the encoder states of two sentences to the strength of each link between their words."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +11,8 @@ _FREE_JUMP = 0.04
 _CENTRING_PRIOR = 5
 _MIN_SIMILARITY = 0.15
 LINK_THRESHOLD = 0.5
+# Beyond this a near jump weighs nothing beside a free one.
+_LONGEST_JUMP = 80
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
@@ -67,27 +68,24 @@ def _posteriors(similarity: np.ndarray) -> np.ndarray:
     steps, states = similarity.shape
     scaled = similarity.astype(np.float64) / _TEMPERATURE
     emission = np.exp(scaled - scaled.max(1, keepdims=True))
-    transition = _transitions(states) if states <= 128 else _transitions.__wrapped__(states)
+    # In a long sentence, the sum of the jumps to anywhere must not swamp the rest.
+    free = _FREE_JUMP * min(1, 40 / states) ** 2
+    reach = min(states, _LONGEST_JUMP)
+    near = np.exp(-np.abs(np.arange(-reach, reach + 1) - 1) / _JUMP_WIDTH)
+
+    def jump(weights: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+        """A product with the matrix of jumps, in time linear in the number of states."""
+        return np.convolve(weights, kernel)[reach:-reach] + free * weights.sum()
+
+    totals = jump(np.ones(states), near[::-1])
     forward, backward = np.empty_like(emission), np.ones_like(emission)
-    belief = _free_jump(states) + np.exp(-np.arange(states) / _JUMP_WIDTH)
+    belief = free + np.exp(-np.arange(states) / _JUMP_WIDTH)
     for step in range(steps):
         belief = belief * emission[step]
         forward[step] = belief / belief.sum()
-        belief = forward[step] @ transition
+        belief = jump(forward[step] / totals, near)
     for step in range(steps - 2, -1, -1):
-        belief = transition @ (emission[step + 1] * backward[step + 1])
+        belief = jump(emission[step + 1] * backward[step + 1], near[::-1]) / totals
         backward[step] = belief / belief.sum()
     posterior = forward * backward
     return posterior / posterior.sum(1, keepdims=True)
-
-
-def _free_jump(states: int) -> float:
-    """The weight of a jump to anywhere. In a long sentence, their sum must not swamp the rest."""
-    return _FREE_JUMP * min(1, 40 / states) ** 2
-
-
-@lru_cache(maxsize=128)
-def _transitions(states: int) -> np.ndarray:
-    jumps = np.arange(states)[None, :] - np.arange(states)[:, None]
-    weights = _free_jump(states) + np.exp(-np.abs(jumps - 1) / _JUMP_WIDTH)
-    return weights / weights.sum(1, keepdims=True)
