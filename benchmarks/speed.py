@@ -3,7 +3,7 @@
     python benchmarks/speed.py DATA [--parts labelling accuracy ...] [--sentences N]
 
 docs/benchmarks.md describes the baselines, and docs/models.md what DATA must hold. Run it on an
-idle machine. All of it takes about half an hour on two cores, mostly for the memory.
+idle machine. All of it takes about 35 minutes on two cores, half of it for the memory.
 """
 
 import argparse
@@ -166,8 +166,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--sentences", type=int, default=400, help="to label from each corpus")
-    parser.add_argument("--translated", type=int, default=100, help="to translate from each")
+    parser.add_argument("--sentences", type=int, default=2500, help="the most to label from each")
+    parser.add_argument("--translated", type=int, default=200, help="to translate from each")
     parser.add_argument("--model", default="base", help="whose memory to measure")
     parser.add_argument(
         "--lines", type=int, nargs="+", default=[10_000, 100_000], help="for memory"
