@@ -38,7 +38,7 @@ class LastLayer(torch.nn.Module):
 
 def ctranslate2(module, folder):
     write_encoder(module.encoder, folder)
-    return Int8Encoder(folder, 510)
+    return Int8Encoder(folder, module.encoder.config)
 
 
 def onnx_runtime(module, folder):
@@ -91,6 +91,7 @@ def main():
     parser.add_argument("--model", default="base")
     parser.add_argument("--sentences", type=int, default=96)
     args = parser.parse_args()
+    torch.set_num_threads(1)  # The pipelines give each core batches of its own.
     sample = random.Random(0).sample(list(ewt(args.data, "validation")), args.sentences)
     module, batches = load(args.model, [sentence.words for sentence in sample])
 

@@ -43,7 +43,8 @@ def map_by_length(
     No more than ``window`` items are held at a time.
 
     Args:
-        mapper: Runs ``function`` over a list of batches, as `workers.map_in_threads` does.
+        mapper: Runs ``function`` over a list of batches, as `workers.map_batches` does. It may
+            cut them in parts, in order.
     """
     for chunk in chunks(items, window):
         batches = list(length_batches([length(item) for item in chunk], max_pieces, max_items))

@@ -13,7 +13,7 @@ from hf_srl.errors import SrlError
 from hf_srl.runtime.cache import cached_folder
 from hf_srl.runtime.conversion import is_convertible, write_encoder
 from hf_srl.runtime.engines import ConvertedModel, Device, resolve
-from hf_srl.runtime.workers import map_in_threads
+from hf_srl.runtime.workers import map_batches
 
 _WIDTH_STEP = 2
 
@@ -56,9 +56,9 @@ class Int8Encoder:
 
     device = torch.device("cpu")
 
-    def __init__(self, folder: Path, positions: int) -> None:
-        self.positions = positions
-        self.mapper: Callable[..., Any] = map_in_threads
+    def __init__(self, folder: Path, config: Any) -> None:
+        self.positions, self.hidden = config.max_position_embeddings - 2, config.hidden_size
+        self.mapper: Callable[..., Any] = map_batches
         self.model = ConvertedModel("Encoder", folder)
 
     def __call__(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
@@ -70,7 +70,7 @@ class Int8Encoder:
         widths = -(-lengths // _WIDTH_STEP) * _WIDTH_STEP
         widths = np.where(widths > self.positions, lengths, widths)
         ids = np.pad(input_ids.to(torch.int32).numpy(), ((0, 0), (0, _WIDTH_STEP)))
-        states = None
+        states = np.zeros((*input_ids.shape, self.hidden), np.float32)
         for width in np.unique(widths):
             rows = np.flatnonzero(widths == width)
             row_ids, row_lengths = np.ascontiguousarray(ids[rows, :width]), lengths[rows]
@@ -78,8 +78,6 @@ class Int8Encoder:
                 StorageView.from_array(row_ids), StorageView.from_array(row_lengths)
             )
             found = np.asarray(output.last_hidden_state)[:, : input_ids.shape[1]]
-            if states is None:
-                states = np.zeros((*input_ids.shape, found.shape[2]), np.float32)
             states[rows, : found.shape[1]] = found
         return torch.from_numpy(states)
 
@@ -113,7 +111,7 @@ def load_encoder(
         module = build()
         return load_encoder(lambda: module, config, weights_key(module), runtime="int8")
     folder = cached_folder(f"encoder {key}", lambda to: write_encoder(build(), to))
-    return Int8Encoder(folder, config.max_position_embeddings - 2)
+    return Int8Encoder(folder, config)
 
 
 def weights_key(module: Any) -> str:

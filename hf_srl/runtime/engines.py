@@ -9,7 +9,7 @@ from weakref import WeakSet
 import torch
 
 from hf_srl.errors import SrlError
-from hf_srl.runtime.workers import worker_count
+from hf_srl.runtime.workers import thread_shares
 
 RUNTIMES = ("auto", "int8", "fp32")
 Device = torch.device | str | None
@@ -44,29 +44,27 @@ class ConvertedModel:
     """A CTranslate2 ``Encoder`` or ``Translator`` that survives ``fork`` and ``pickle``.
 
     ``Dataset.map`` does both. The engine's threads exist only in the process that started them,
-    so each process loads the folder for itself. Their number is fixed on loading, so workers that
-    have a batch each share a second copy.
+    so each process loads the folder for itself. It takes a batch from each worker at once.
     """
 
     def __init__(self, kind: str, folder: Path) -> None:
         self.kind, self.folder = kind, folder
         self._locks: dict[int, Lock] = {}
-        self._engines: dict[tuple[int, int], Any] = {}
+        self._engines: dict[int, Any] = {}
 
     def get(self) -> Any:
         import ctranslate2
 
-        process, workers = key = os.getpid(), worker_count()
+        process = os.getpid()
         with self._locks.setdefault(process, Lock()):
-            if key not in self._engines:
-                self._engines[key] = getattr(ctranslate2, self.kind)(
-                    str(self.folder),
-                    compute_type="int8",
-                    inter_threads=workers,
-                    intra_threads=torch.get_num_threads(),
+            if process not in self._engines:
+                (workers, each), threads = thread_shares(), torch.get_num_threads()
+                self._engines[process] = getattr(ctranslate2, self.kind)(
+                    str(self.folder), compute_type="int8", inter_threads=workers, intra_threads=each
                 )
+                torch.set_num_threads(threads)  # The engine sets OpenMP's number, which is torch's.
                 _LOADED.add(self)
-        return self._engines[key]
+        return self._engines[process]
 
     def __reduce__(self) -> tuple[type, tuple[str, Path]]:
         return type(self), (self.kind, self.folder)

@@ -13,14 +13,14 @@ from hf_srl.runtime import hub
 from hf_srl.runtime.batching import chunks, length_batches
 from hf_srl.runtime.cache import cached_folder
 from hf_srl.runtime.engines import ConvertedModel, Device, resolve
-from hf_srl.runtime.workers import map_in_threads, most_workers
+from hf_srl.runtime.workers import map_in_threads, thread_shares
 
 _CONVERTIBLE = ("t5", "mt5", "marian", "bart", "mbart", "m2m_100")
 _WIDTH_STEP = 32
 # Each step of decoding reads all weights, which takes as long as this many rows do. So batches are
 # large, and are made smaller only to give every core one.
 _STEP_COST = 12
-_FEWEST_PIECES, _MOST_PIECES = 768, 3072
+_FEWEST_PIECES, _MOST_PIECES = 256, 3072
 
 
 class _Batch(NamedTuple):
@@ -72,7 +72,7 @@ class Int8Generator:
 
         batches = self._batches(rows, beams)
         outputs: list[list[int] | None] = [None] * len(rows)
-        for batch, results in zip(batches, map_in_threads(decode, batches, 1), strict=True):
+        for batch, results in zip(batches, map_in_threads(decode, batches), strict=True):
             for index, result in zip(batch.rows, results, strict=True):
                 written = result.hypotheses[0]
                 fits = len(written) <= _length_limit(len(rows[index]), self.config)
@@ -89,7 +89,7 @@ class Int8Generator:
         by_width = defaultdict(list)
         for index in sorted(range(len(rows)), key=lambda index: len(rows[index])):
             by_width[min(ceil(len(rows[index]) / _WIDTH_STEP) * _WIDTH_STEP, longest)].append(index)
-        share = sum(width * len(group) for width, group in by_width.items()) // most_workers()
+        share = sum(width * len(group) for width, group in by_width.items()) // thread_shares()[0]
         budget = min(max(share, _FEWEST_PIECES), _MOST_PIECES) // beams
         batches = [
             _Batch(width, part)

@@ -4,7 +4,7 @@ import random
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, islice
+from itertools import chain, count, islice
 
 import pytest
 import torch
@@ -16,6 +16,7 @@ from hf_srl.runtime.batching import length_batches, map_by_length
 from hf_srl.runtime.cache import cached_folder
 from hf_srl.runtime.encoders import Int8Encoder, TorchEncoder, load_encoder
 from hf_srl.runtime.subwords import Subwords, windows
+from hf_srl.runtime.workers import map_batches, map_in_threads
 
 
 @pytest.fixture(autouse=True)
@@ -76,13 +77,27 @@ def test_workers_give_the_same_states_in_order_and_hand_their_threads_back(two_t
     module = random_encoder()
     encoder = load_encoder(lambda: module, module.config, device="cpu")
     batches = [batch(length, 30) for length in range(3, 12)]
-    results = encoder.mapper(lambda b: (encoder(*b), torch.get_num_threads()), batches)
+    results = map_in_threads(lambda b: (encoder(*b), torch.get_num_threads()), batches)
     for inputs, (states, threads) in zip(batches, results, strict=True):
         assert torch.equal(states, encoder(*inputs)) and threads == 1
     with pytest.raises(ZeroDivisionError):
-        encoder.mapper(lambda n: 1 / n, range(9))
+        map_in_threads(lambda n: 1 / n, range(9))
     with ThreadPoolExecutor(1) as later:
         assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == 2
+
+
+def test_loading_an_engine_leaves_torch_its_threads(two_threads):
+    module = random_encoder()
+    load_encoder(lambda: module, module.config, device="cpu")(*batch(4))
+    assert torch.get_num_threads() == 2
+
+
+@pytest.mark.parametrize("sizes", [(), (1,), (2,), (9,), (7, 1), (4, 4, 4)])
+def test_few_batches_are_cut_in_order_so_that_each_worker_has_one(two_threads, sizes):
+    batches = [[(number, row) for row in range(size)] for number, size in enumerate(sizes)]
+    parts = map_batches(list, batches)
+    assert list(chain(*parts)) == list(chain(*batches)) and all(parts)
+    assert len(parts) >= min(2, sum(sizes))
 
 
 def test_a_warm_cache_builds_nothing_and_other_weights_get_their_own_entry():
