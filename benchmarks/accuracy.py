@@ -22,8 +22,8 @@ def ewt(data, split):
     return corpora.load_sentences("hf_srl/ewt", split=split, data_dir=data / "ewt")
 
 
-def up1(data):
-    for lang in OTHER_LANGUAGES:
+def up1(data, langs=OTHER_LANGUAGES):
+    for lang in langs:
         yield from with_language(formats.read(data / f"up1/{lang}-up-dev.conllu"), lang)
 
 
@@ -45,6 +45,7 @@ SETS = {
         {"detect": False, "scorer": "ancora"},
     ),
     "up1": (up1, {"detect": False, "unit": "heads"}),
+    "untrained": (lambda data: up1(data, ("it", "fi")), {"detect": False, "unit": "heads"}),
     "up2": (up2, {"detect": False, "unit": "heads"}),
 }
 
