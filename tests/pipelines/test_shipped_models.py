@@ -23,6 +23,7 @@ def frames_of(pipeline, text, **options):
         ("The harbour is quiet.", "be.01", {"ARG1": "The harbour", "ARG2": "quiet"}),
         ("Nora has a van and gets parts from Leeds.", "have.03", {"ARG0": "Nora"}),
         ("Nora has a van and gets parts from Leeds.", "get.01", {"ARG0": "Nora"}),
+        ("Ada swam.", "swim.01", {"ARG0": "Ada"}),
         ("Bo slept.", "sleep.01", {"ARG0": "Bo"}),
         ("We could kayak tomorrow.", "kayak.01", {"ARG0": "We"}),
         ("  Zoë   sold\tthe boat.", "sell.01", {"ARG0": "Zoë", "ARG1": "the boat"}),

@@ -1,5 +1,5 @@
 description: >
-  The default model of hf_srl, for English, German, French, Spanish and Chinese. This is its last
+  The default model of hf_srl, for English, German, French, Spanish and Chinese. This is its fourth
   stage, on labels that base-3-multilingual projected and that training mends.
 model:
   start_from: runs/base-3-multilingual
