@@ -3,7 +3,7 @@
     python benchmarks/speed.py DATA [--parts labelling accuracy ...] [--sentences N]
 
 docs/benchmarks.md describes the baselines, and docs/models.md what DATA must hold. Run it on an
-idle machine. All of it takes about 35 minutes on two cores, half of it for the memory.
+idle machine. All of it takes 15 to 35 minutes on two cores, half of it for the memory.
 """
 
 import argparse
