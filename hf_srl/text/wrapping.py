@@ -22,8 +22,12 @@ def is_wrapped(lines: Sequence[str]) -> bool:
     """Whether many lines fill one width and then break off in the middle of a sentence."""
     lines = [line.rstrip()[: 2 * WRAP_WIDTHS.stop] for line in lines]
     widths = sorted(_columns(line) for line in lines if line)
-    if not widths or (margin := widths[len(widths) * 9 // 10]) not in WRAP_WIDTHS:
-        return False
+    # Some lines overrun the margin, such as addresses and those that were edited later.
+    margins = {widths[len(widths) * 9 // 10], widths[(len(widths) - 1) * 3 // 4]} if widths else ()
+    return any(margin in WRAP_WIDTHS and _is_wrapped_at(lines, margin) for margin in margins)
+
+
+def _is_wrapped_at(lines: Sequence[str], margin: int) -> bool:
     broken = free_stops = line_stops = 0
     for line, following in pairwise([*lines, ""]):
         if _FINAL_STOP.search(line):
@@ -35,7 +39,7 @@ def is_wrapped(lines: Sequence[str]) -> bool:
     # Titles and messages may be of one length too, but no sentence ends inside them. Where broken
     # lines are few enough to be chance, most sentences must end elsewhere than with a line.
     fewest_stops = broken // 10 if broken >= 20 else max(line_stops, broken // 10)
-    return broken >= max(2, len(widths) / 5) and free_stops > fewest_stops
+    return broken >= max(2, sum(map(bool, lines)) / 5) and free_stops > fewest_stops
 
 
 def _is_full(line: str, next_word: str, margin: int) -> bool:

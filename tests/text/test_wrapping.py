@@ -14,6 +14,11 @@ def test_wrapped_prose_is_recognised(width):
     assert is_wrapped(textwrap.wrap(CHINESE * 12, width // 2))
 
 
+def test_a_line_that_overruns_the_margin_does_not_hide_the_wrapping():
+    first, *rest = textwrap.wrap(ENGLISH * 4, 60)
+    assert is_wrapped([f"{first} and words that were added later", *rest])
+
+
 @pytest.mark.parametrize(
     "lines",
     [
