@@ -11,11 +11,9 @@ import shutil
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
 
+from hf_srl.models.checkpoints import load_weights, save_weights
 from hf_srl.models.tagger.lexicon import Lexicon
-
-WEIGHTS = "model.safetensors"
 
 
 def main() -> None:
@@ -24,7 +22,7 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     args = parser.parse_args()
     stages = args.earlier, args.later
-    earlier, later = (load_file(stage / WEIGHTS) for stage in stages)
+    earlier, later = map(load_weights, stages)
     shapes = [{name: t.shape for name, t in weights.items()} for weights in (earlier, later)]
     senses = [Lexicon.load(stage).names for stage in stages]
     if shapes[0] != shapes[1] or senses[0] != senses[1]:
@@ -33,7 +31,7 @@ def main() -> None:
         if tensor.is_floating_point():
             later[name] = torch.lerp(earlier[name].float(), tensor.float(), 0.5).to(tensor.dtype)
     shutil.copytree(args.later, args.output)
-    save_file(later, args.output / WEIGHTS, {"format": "pt"})
+    save_weights(later, args.output)
 
 
 if __name__ == "__main__":
