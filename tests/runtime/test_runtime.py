@@ -16,7 +16,7 @@ from hf_srl.runtime.batching import length_batches, map_by_length
 from hf_srl.runtime.cache import cached_folder
 from hf_srl.runtime.encoders import Int8Encoder, TorchEncoder, load_encoder
 from hf_srl.runtime.subwords import Subwords, windows
-from hf_srl.runtime.workers import map_batches, map_in_threads
+from hf_srl.runtime.workers import map_batches
 
 
 @pytest.fixture(autouse=True)
@@ -77,11 +77,12 @@ def test_workers_give_the_same_states_in_order_and_hand_their_threads_back(two_t
     module = random_encoder()
     encoder = load_encoder(lambda: module, module.config, device="cpu")
     batches = [batch(length, 30) for length in range(3, 12)]
-    results = map_in_threads(lambda b: (encoder(*b), torch.get_num_threads()), batches)
+    jobs = [[inputs] for inputs in batches]
+    results = encoder.mapper(lambda job: (encoder(*job[0]), torch.get_num_threads()), jobs)
     for inputs, (states, threads) in zip(batches, results, strict=True):
         assert torch.equal(states, encoder(*inputs)) and threads == 1
     with pytest.raises(ZeroDivisionError):
-        map_in_threads(lambda n: 1 / n, range(9))
+        encoder.mapper(lambda job: 1 / job[0], [[n] for n in range(9)])
     with ThreadPoolExecutor(1) as later:
         assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == 2
 
